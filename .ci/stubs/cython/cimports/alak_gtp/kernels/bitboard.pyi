@@ -1,0 +1,1 @@
+from alak_gtp.kernels.bitboard import *
