@@ -1,0 +1,100 @@
+"""What an engine is: a game and limits go in, a move and what the search learned come out."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.game import Game
+from alak_gtp.notation import Move, parse_integer, parse_number, shown
+
+DEFAULT_SECONDS = 1.0
+
+
+def _never() -> bool:
+    return False
+
+
+class Limits(NamedTuple):
+    """A search ends at the first limit that it reaches. `None` is no limit."""
+
+    seconds: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    stop: Callable[[], bool] = _never  # Poll it often: once it is true, answer at once.
+
+
+class Candidate(NamedTuple):
+    """What a search thinks of one move, from the mover's side."""
+
+    move: Move
+    margin: float  # The expected final margin, komi included.
+    win_rate: float  # From 0 to 1; a draw counts as half.
+    visits: int = 0  # The effort spent on it.
+    line: tuple[Move, ...] = ()  # The expected play, starting with `move`.
+    proven: bool = False  # Whether `win_rate` is the certain result of best play.
+
+
+class Choice(NamedTuple):
+    move: Move
+    candidates: tuple[Candidate, ...] = ()  # Best first; none from an engine that does not search.
+    nodes: int = 0
+    depth: int = 0
+
+
+class Option(NamedTuple):
+    """A setting, given as `--option NAME=VALUE`. It has the type of its default."""
+
+    default: bool | int | float | str
+    help: str
+    minimum: float = -math.inf
+    maximum: float = math.inf
+
+
+class Engine(ABC):
+    """A player. Subclasses implement `choose`; the rest is optional."""
+
+    OPTIONS: ClassVar[Mapping[str, Option]] = {}
+
+    def __init__(self, seed: int | None = None, **options: object) -> None:
+        self.options: dict[str, Any] = {name: each.default for name, each in self.OPTIONS.items()}
+        for name, value in options.items():
+            if name not in self.OPTIONS:
+                raise unknown_name("option", name, list(self.OPTIONS))
+            try:
+                self.options[name] = _option_value(self.OPTIONS[name], str(value))
+            except InputError as error:
+                raise InputError(f"option {name}: {error}") from None
+        self.reseed(Random().getrandbits(63) if seed is None else seed)
+
+    @abstractmethod
+    def choose(self, game: Game, limits: Limits) -> Choice:
+        """Pick a legal move in a game that is not over, and leave the game as it was."""
+
+    def analyse(self, game: Game, limits: Limits, report: Callable[[Choice], None]) -> Choice:
+        """Like `choose`, but weigh every move, and `report` findings as they improve."""
+        choice = self.choose(game, limits)
+        report(choice)
+        return choice
+
+    def reset(self) -> None:  # noqa: B027
+        """Forget what earlier searches learned: a new game begins."""
+
+    def reseed(self, seed: int) -> None:
+        self.seed = seed
+        self.random = Random(seed)
+
+
+def _option_value(option: Option, text: str) -> bool | int | float | str:
+    if isinstance(option.default, str):
+        return text
+    if isinstance(option.default, bool):
+        if text.lower() not in ("true", "false"):
+            raise InputError(f"{shown(text)} is neither true nor false")
+        return text.lower() == "true"
+    number = parse_integer(text) if isinstance(option.default, int) else parse_number(text)
+    if not option.minimum <= number <= option.maximum:
+        raise InputError(f"{text} is not between {option.minimum:g} and {option.maximum:g}")
+    return number

@@ -1,0 +1,42 @@
+"""Errors whose message is meant for the user, and is shown without a traceback."""
+
+_EXPLANATIONS = {
+    "occupied": "the point is occupied",
+    "ko": "ko forbids a point that the last move emptied",
+    "suicide": "it is suicide, leaving its own run no empty neighbour",
+    "off the board": "the point is off the board",
+    "no passing": "there is no passing under these rules",
+    "game over": "the game is over",
+}
+
+
+class InputError(ValueError):
+    """Something that the user gave is wrong. The `alak` command exits with status 2."""
+
+
+class RunError(RuntimeError):
+    """Sound input, but the work could not finish. The `alak` command exits with status 1."""
+
+
+class IllegalMoveError(InputError):
+    """A move that the rules forbid.
+
+    `reason` is one of `occupied`, `ko`, `suicide`, `off the board`, `no passing` and `game over`.
+    """
+
+    def __init__(self, move: object, reason: str) -> None:
+        super().__init__(move, reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is illegal: {_EXPLANATIONS[self.reason]}"
+
+
+def unknown_name(kind: str, name: str, known: list[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one as a hint."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(name.lower(), known, n=1)
+    hint = f" Did you mean {near[0]!r}?" if near else ""
+    choices = f"Choose from {', '.join(known)}." if known else "There are none."
+    return InputError(f"unknown {kind} {name!r}.{hint} {choices}")

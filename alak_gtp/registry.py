@@ -1,0 +1,52 @@
+"""Finds engines by name, importing only the one that is asked for."""
+
+from importlib import import_module
+
+from alak_gtp.engine import Engine
+from alak_gtp.errors import InputError, unknown_name
+
+DEFAULT_ENGINE = "alphabeta"
+ENTRY_POINT_GROUP = "alak.engines"
+
+# Reading entry points takes longer than all the rest of start-up, so these are looked at first.
+BUILT_IN = {
+    "random": ("engines.random_stone", "RandomEngine"),
+    "greedy": ("engines.greedy", "GreedyEngine"),
+    "alphabeta": ("engines.alphabeta", "AlphaBetaEngine"),
+    "mcts": ("engines.mcts", "MctsEngine"),
+    "perfect": ("engines.perfect", "PerfectEngine"),
+}
+
+
+def engine_names() -> list[str]:
+    """The built-in engines, then the installed plug-ins."""
+    from importlib.metadata import entry_points
+
+    return [*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names - BUILT_IN.keys())]
+
+
+def load_engine(name: str, /, seed: int | None = None, **options: object) -> Engine:
+    """A new engine, built-in or plug-in."""
+    return engine_class(name)(seed, **options)
+
+
+def engine_class(name: str) -> type[Engine]:
+    if name.lower() in BUILT_IN:
+        module, attribute = BUILT_IN[name.lower()]
+        found = getattr(import_module(module), attribute)
+    else:
+        found = _plug_in(name)
+    if not (isinstance(found, type) and issubclass(found, Engine)):
+        raise InputError(f"the plug-in {name!r} is not a subclass of alak_gtp.Engine")
+    return found
+
+
+def _plug_in(name: str) -> object:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            return entry.load()
+        except Exception as error:
+            raise InputError(f"the plug-in {name!r} failed to load: {error!r}") from error
+    raise unknown_name("engine", name, engine_names())

@@ -1,0 +1,49 @@
+"""Reads the text files that users write, however their editor saved them."""
+
+import codecs
+import os
+
+from alak_gtp.errors import InputError
+
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def evident_encoding(start: bytes) -> str | None:
+    """The encoding that a byte-order mark, or UTF-16's zero bytes, give away."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    zeros = "".join("x" if byte else "0" for byte in start[:4])
+    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    """A file's bytes, or an `InputError` if it cannot be read or has more than `limit`."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / 2**20:g} MiB")
+    return data
+
+
+def read_text(path: str | os.PathLike[str], limit: int) -> str:
+    """A UTF-8, UTF-16 or UTF-32 file's text, with every kind of line end made `\\n`."""
+    data = read_bytes(path, limit)
+    try:
+        text = data.decode(evident_encoding(data) or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not {error.encoding.upper()} text; save it as UTF-8"
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")

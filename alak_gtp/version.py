@@ -1,0 +1,7 @@
+from alak_gtp.compilation import is_compiled
+
+VERSION = "0.1.0"
+
+
+def version_text() -> str:
+    return VERSION if is_compiled() else f"{VERSION} (interpreted)"

@@ -1,0 +1,1 @@
+"""The built-in players. Private: get one with `alak_gtp.load_engine`."""

@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import settings
+
+from tests.support import build_baseline
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    """Keep the solver's tables out of the developer's own cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALAK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def baseline(tmp_path_factory):
+    return build_baseline(tmp_path_factory.mktemp("baseline"))
