@@ -1,0 +1,1 @@
+"""One module for each `alak` subcommand that needs only this package."""

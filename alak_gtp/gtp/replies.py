@@ -1,0 +1,43 @@
+"""Finds replies in what an engine prints. It does no I/O, so any transport can use it."""
+
+import re
+from typing import NamedTuple
+
+MAX_REPLY_BYTES = 1024 * 1024
+
+# Chatter such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
+_START = re.compile(rb"^(?:\xef\xbb\xbf)?([=?])(?![=?])([0-9]*)", re.MULTILINE)
+_BLANK_LINE = re.compile(rb"\n[ \t]*\n")
+
+
+class Reply(NamedTuple):
+    success: bool
+    id: str  # Empty if the engine gave none.
+    text: str
+
+
+class FloodError(Exception):
+    """The engine printed more than any reply should hold, without finishing one."""
+
+
+class ReplyReader:
+    """Feed it an engine's stdout. It skips banners, chatter, CRs and extra blank lines."""
+
+    def __init__(self) -> None:
+        self.unfinished = b""  # What has come since the last whole reply.
+
+    def feed(self, data: bytes) -> None:
+        self.unfinished += data.replace(b"\r", b"")
+
+    def next_reply(self) -> Reply | None:
+        """The next whole reply, or None until more is fed."""
+        held = self.unfinished
+        start = _START.search(held)
+        end = _BLANK_LINE.search(held, start.end()) if start else None
+        if not (start and end):
+            if len(held) > MAX_REPLY_BYTES:
+                raise FloodError(f"printed over {MAX_REPLY_BYTES >> 20} MiB without ending a reply")
+            return None
+        self.unfinished = held[end.end() :]
+        text = held[start.end() : end.start()].decode(errors="replace").strip()
+        return Reply(start[1] == b"=", start[2].decode(), text)

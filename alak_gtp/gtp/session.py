@@ -1,0 +1,82 @@
+"""What the server remembers between commands."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from alak_gtp.clock import Clock, TimeControl
+from alak_gtp.engine import Choice, Engine, Limits
+from alak_gtp.game import Game
+from alak_gtp.gtp.framing import CommandError
+from alak_gtp.notation import PASS, Colour, Move
+
+
+class Controller(Protocol):
+    """The other end of the pipe, as a running command sees it."""
+
+    def interrupted(self) -> bool:
+        """Whether `# interrupt` has followed this command."""
+
+    def has_spoken(self) -> bool:
+        """Whether any input, or its end, has followed this command."""
+
+    def write(self, text: str) -> None: ...
+
+    def explain(self, text: str) -> None:
+        """Tell the person behind the controller something, outside the protocol."""
+
+
+class Session:
+    def __init__(self, name: str, engine: Engine, game: Game, limits: Limits) -> None:
+        self.name = name
+        self.engine = engine
+        self.game = game
+        self.limits = limits
+        self.time_control: TimeControl | None = None
+        self.clocks: dict[Colour, Clock] = {}
+        self.finished = False
+
+    def start(self, game: Game) -> None:
+        """Begin a new game, with full clocks and an engine that remembers nothing."""
+        self.engine.reset()
+        self.game = game
+        self.set_time_control(self.time_control)
+
+    def set_time_control(self, control: TimeControl | None) -> None:
+        self.time_control = control
+        self.clocks = {colour: Clock(control) for colour in Colour} if control else {}
+
+    def best_move(
+        self,
+        colour: Colour,
+        stop: Callable[[], bool],
+        report: Callable[[Choice], None] | None = None,
+    ) -> Move:
+        """Search for `colour`'s move without playing it."""
+        game = self.game.with_turn(colour)
+        if game.is_over:
+            return PASS
+        legal = game.legal_moves()
+        limits = self.limits._replace(stop=stop)
+        if clock := self.clocks.get(colour):
+            limits = limits._replace(seconds=clock.budget(game))
+        if report:
+            move = self.engine.analyse(game, limits, report).move
+        else:
+            move = self.engine.choose(game, limits).move
+        if move not in legal:
+            raise CommandError(f"the engine chose {move!r}, which is not one of the legal moves")
+        return move
+
+    def play_best_move(
+        self,
+        colour: Colour,
+        stop: Callable[[], bool],
+        report: Callable[[Choice], None] | None = None,
+    ) -> Move:
+        started = time.monotonic()
+        move = self.best_move(colour, stop, report)
+        self.game.play_as(colour, move)
+        if clock := self.clocks.get(colour):
+            clock.spend(time.monotonic() - started)
+        return move
