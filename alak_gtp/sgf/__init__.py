@@ -1,0 +1,5 @@
+"""Games as SGF. Alak has no game number, so a record is `GM[1]` with the rule set in `RU`."""
+
+from string import ascii_letters
+
+COORDINATES = ascii_letters  # `a` to `z`, then `A` to `Z`.
