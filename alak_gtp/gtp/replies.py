@@ -8,6 +8,8 @@ MAX_REPLY_BYTES = 1024 * 1024
 # Chatter such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
 _START = re.compile(rb"^(?:\xef\xbb\xbf)?([=?])(?![=?])([0-9]*)", re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
+_REMEMBERED_BYTES = 12
+_REMEMBERED_REPLIES = 500
 
 
 class Reply(NamedTuple):
@@ -25,6 +27,8 @@ class ReplyReader:
 
     def __init__(self) -> None:
         self.unfinished = b""  # What has come since the last whole reply.
+        # A game is the same few dozen short replies over and over, so each is parsed once.
+        self._remembered: dict[bytes, Reply] = {}
 
     def feed(self, data: bytes) -> None:
         self.unfinished += data.replace(b"\r", b"")
@@ -32,6 +36,12 @@ class ReplyReader:
     def next_reply(self) -> Reply | None:
         """The next whole reply, or None until more is fed."""
         held = self.unfinished
+        if not held:
+            return None
+        head, blank_line, rest = held.partition(b"\n\n")
+        if blank_line and (reply := self._remembered.get(head)):
+            self.unfinished = rest
+            return reply
         start = _START.search(held)
         end = _BLANK_LINE.search(held, start.end()) if start else None
         if not (start and end):
@@ -40,4 +50,8 @@ class ReplyReader:
             return None
         self.unfinished = held[end.end() :]
         text = held[start.end() : end.start()].decode(errors="replace").strip()
-        return Reply(start[1] == b"=", start[2].decode(), text)
+        reply = Reply(start[1] == b"=", start[2].decode(), text)
+        is_short = end.start() == len(head) <= _REMEMBERED_BYTES
+        if is_short and len(self._remembered) < _REMEMBERED_REPLIES:
+            self._remembered[head] = reply
+        return reply
