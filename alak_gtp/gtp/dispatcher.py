@@ -1,7 +1,14 @@
 """A line in, a reply out, through a table of handlers. It does no I/O of its own."""
 
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.gtp import alak_commands, standard_commands, time_commands
+from alak_gtp.gtp import (
+    alak_commands,
+    analysis_commands,
+    gogui_commands,
+    setup_commands,
+    standard_commands,
+    time_commands,
+)
 from alak_gtp.gtp.framing import Command, CommandError, format_reply, parse_command
 from alak_gtp.gtp.lines import InputLine
 from alak_gtp.gtp.request import Handler, Request
@@ -23,7 +30,10 @@ HANDLERS: dict[str, Handler] = {
     "list_commands": _list_commands,
     **standard_commands.HANDLERS,
     **time_commands.HANDLERS,
+    **setup_commands.HANDLERS,
     **alak_commands.HANDLERS,
+    **analysis_commands.HANDLERS,
+    **gogui_commands.HANDLERS,
 }
 
 
@@ -36,7 +46,7 @@ def respond(session: Session, controller: Controller, line: InputLine) -> str:
         )
     if command is None:
         return ""
-    request = Request(session, controller, command.id)
+    request = Request(session, controller, command)
     try:
         text = _obey(request, command)
     except CommandError as error:
@@ -51,7 +61,9 @@ def respond(session: Session, controller: Controller, line: InputLine) -> str:
 def _obey(request: Request, command: Command) -> str:
     handler = HANDLERS.get(command.name)
     if handler is None:
-        raise CommandError("unknown command")
+        meant = command.name.lower()
+        cause = f"command names are case-sensitive: write {meant}" if meant in HANDLERS else None
+        raise CommandError("unknown command", cause)
     try:
         _check_argument_count(handler, command)
         return handler(request, *command.arguments) or ""

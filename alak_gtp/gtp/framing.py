@@ -10,7 +10,11 @@ _CONTROL_CHARACTERS = dict.fromkeys([*range(32), 127, 0xFEFF]) | {ord("\t"): " "
 class Command(NamedTuple):
     id: str  # Empty if the controller gave none.
     name: str
-    arguments: list[str]
+    text: str  # The arguments as they were written, since a file's name may hold spaces.
+
+    @property
+    def arguments(self) -> list[str]:
+        return self.text.split()
 
 
 class CommandError(Exception):
@@ -23,13 +27,22 @@ class CommandError(Exception):
 
 def parse_command(line: str) -> Command | None:
     """None for a blank line or a comment, which get no reply."""
-    words = [
-        word for word in line.partition("#")[0].translate(_CONTROL_CHARACTERS).split(" ") if word
-    ]
-    if not words:
+    first, rest = _first_word(line.partition("#")[0].translate(_CONTROL_CHARACTERS))
+    if not first:
         return None
-    command_id = words.pop(0) if words[0].isascii() and words[0].isdigit() else ""
-    return Command(command_id, words[0] if words else "", words[1:])
+    if first.isascii() and first.isdigit():
+        return Command(first, *_first_word(rest))
+    return Command("", first, rest)
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    first, rest, *_ = *text.strip().split(maxsplit=1), "", ""
+    return first, rest
+
+
+def printable(text: str) -> str:
+    """One line of someone's text, with whatever a terminal might obey spelled out."""
+    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
 
 
 def format_reply(command_id: str, text: str, *, success: bool = True) -> str:

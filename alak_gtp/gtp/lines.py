@@ -29,10 +29,13 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     start = b""
     for chunk in chunks:
         start += chunk
-        if len(start) >= 4 or b"\n" in start:
+        if len(start) >= 8 or b"\n" in start:
             break
     encoding = evident_encoding(start)
     if encoding is None or encoding == "utf-8-sig":
+        return chain([start], chunks)
+    # Every script starts with ASCII. Garbage that only looks like a mark must cost just one line.
+    if not "\t" <= start.decode(encoding, "replace")[:1] <= "~":
         return chain([start], chunks)
     return (
         text.encode() for text in codecs.iterdecode(chain([start], chunks), encoding, "replace")
@@ -40,7 +43,8 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _decoded(line: bytes) -> InputLine:
-    if len(line.removesuffix(b"\r")) > MAX_LINE_BYTES:
+    line = line.removesuffix(b"\r")
+    if len(line) > MAX_LINE_BYTES:
         fault = f"the line is longer than {MAX_LINE_BYTES // 1024} KiB"
         return InputLine(line[:80].decode(errors="replace"), fault)
     command, mark, comment = line.partition(b"#")

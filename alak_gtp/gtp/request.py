@@ -7,22 +7,23 @@ other refusal, and does so before it changes anything.
 
 from collections.abc import Callable
 
+from alak_gtp.gtp.framing import Command
 from alak_gtp.gtp.session import Controller, Session
 
 Handler = Callable[..., str | None]
 
 
 class Request:
-    def __init__(self, session: Session, controller: Controller, command_id: str) -> None:
+    def __init__(self, session: Session, controller: Controller, command: Command) -> None:
         self.session = session
         self.controller = controller
+        self.command = command
         self.streaming = False
-        self._command_id = command_id
 
     def stream(self, line: str = "") -> None:
         """Send a line of a successful reply now. With no line, only open the reply."""
         if not self.streaming:
             self.streaming = True
-            self.controller.write(f"={self._command_id}\n")
+            self.controller.write(f"={self.command.id}\n")
         if line:
             self.controller.write(line + "\n")

@@ -27,7 +27,9 @@ class Controller(Protocol):
 
 
 class Session:
-    def __init__(self, name: str, engine: Engine, game: Game, limits: Limits) -> None:
+    def __init__(
+        self, name: str, engine: Engine, game: Game, limits: Limits, *, komi_is_locked: bool = False
+    ) -> None:
         self.name = name
         self.engine = engine
         self.game = game
@@ -35,16 +37,42 @@ class Session:
         self.time_control: TimeControl | None = None
         self.clocks: dict[Colour, Clock] = {}
         self.finished = False
+        self._komi_is_locked = komi_is_locked
 
     def start(self, game: Game) -> None:
         """Begin a new game, with full clocks and an engine that remembers nothing."""
-        self.engine.reset()
-        self.game = game
+        self.replace(game)
         self.set_time_control(self.time_control)
+
+    def replace(self, game: Game) -> None:
+        """Jump to another position. The clocks run on."""
+        self.engine.reset()
+        if self._komi_is_locked:
+            game.komi = self.game.komi
+        self.game = game
+
+    def set_komi(self, komi: float) -> None:
+        if not self._komi_is_locked:
+            self.game.komi = komi
 
     def set_time_control(self, control: TimeControl | None) -> None:
         self.time_control = control
         self.clocks = {colour: Clock(control) for colour in Colour} if control else {}
+
+    def analyse(
+        self,
+        colour: Colour,
+        stop: Callable[[], bool],
+        report: Callable[[Choice], None],
+        *,
+        endless: bool = False,
+    ) -> Choice:
+        """Weigh `colour`'s moves, off the clock."""
+        game = self.game.with_turn(colour)
+        if game.is_over:
+            return Choice(PASS)
+        seconds = None if endless else self.limits.seconds
+        return self.engine.analyse(game, self.limits._replace(seconds=seconds, stop=stop), report)
 
     def best_move(
         self,
@@ -61,10 +89,11 @@ class Session:
         if clock := self.clocks.get(colour):
             limits = limits._replace(seconds=clock.budget(game))
         if report:
-            move = self.engine.analyse(game, limits, report).move
+            report(choice := self.engine.analyse(game, limits, report))
         else:
-            move = self.engine.choose(game, limits).move
-        if move not in legal:
+            choice = self.engine.choose(game, limits)
+        move = choice.move
+        if not isinstance(move, Move) or move not in legal:
             raise CommandError(f"the engine chose {move!r}, which is not one of the legal moves")
         return move
 

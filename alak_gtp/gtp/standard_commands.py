@@ -42,7 +42,7 @@ def clear_board(request: Request) -> None:
 
 
 def komi(request: Request, value: str) -> None:
-    request.session.game.komi = parse_number(value)
+    request.session.set_komi(parse_number(value))
 
 
 def play(request: Request, colour: str, move: str) -> None:

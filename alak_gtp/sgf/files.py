@@ -1,0 +1,54 @@
+"""Loads and saves SGF files."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from alak_gtp.errors import InputError
+from alak_gtp.game import Game
+from alak_gtp.sgf.reader import from_sgf
+from alak_gtp.text import read_bytes
+
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def typed_path(text: str) -> str:
+    """A path as someone types or pastes it where no shell will remove quotes or expand `~`."""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        text = text[1:-1]
+    return os.path.expanduser(text)
+
+
+def load_game(path: str, rules: str, moves: int | None = None) -> Game:
+    """A file's first game. `rules` applies if it names no rule set."""
+    _refuse_special(path, "read")
+    data = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        return from_sgf(data, moves=moves, rules=rules)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def save_sgf(path: str, sgf: str) -> None:
+    """Write the whole file, or leave it as it was."""
+    _refuse_special(path, "write")
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".alak-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            file.write(sgf.encode(errors="replace"))
+        if os.path.exists(target):
+            open(target, "ab").close()  # A rename alone would replace a read-only file.
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def _refuse_special(path: str, verb: str) -> None:
+    """Opening a pipe would wait for ever, and a device must not be replaced."""
+    if not path or "\0" in path or (os.path.exists(path) and not os.path.isfile(path)):
+        raise InputError(f"cannot {verb} {path!r}: it is not an ordinary file")

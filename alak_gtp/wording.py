@@ -1,0 +1,31 @@
+"""Results and evaluations in words, for the people behind a GUI or a terminal."""
+
+from alak_gtp.engine import Candidate
+from alak_gtp.game import Game
+from alak_gtp.notation import BLACK, WHITE, format_number
+from alak_gtp.rules import Ending
+
+_ENDINGS = {
+    Ending.PASSES: "Both players passed.",
+    Ending.NO_MOVE: "{mover} has no legal move.",
+    Ending.REPETITION: "The same position arose for the third time.",
+    Ending.THREE_PASSES: "Each player passed three times.",
+    Ending.MOVE_LIMIT: "The game reached the move limit.",
+}
+
+
+def result_in_words(game: Game) -> str:
+    """How the game ended and who won, or who leads."""
+    margin = game.margin(BLACK)
+    leader, lead = (BLACK if margin > 0 else WHITE).title(), format_number(abs(margin))
+    if not game.ending:
+        return f"{leader} leads by {lead} ({game.result})." if margin else "The score is level."
+    outcome = f"{leader} wins by {lead} ({game.result})." if margin else "The game is a draw."
+    return f"{_ENDINGS[game.ending].format(mover=game.to_move.title())} {outcome}"
+
+
+def verdict(candidate: Candidate) -> str:
+    """What a search expects of a move, for the player who makes it."""
+    if candidate.proven:
+        return "a proven " + {0.0: "loss", 1.0: "win"}.get(candidate.win_rate, "draw")
+    return f"expected margin {candidate.margin:+z.1f}, win rate {candidate.win_rate:.0%}"
