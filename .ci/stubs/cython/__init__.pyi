@@ -14,6 +14,7 @@ uint: TypeAlias = builtins.int
 longlong: TypeAlias = builtins.int
 ulonglong: TypeAlias = builtins.int
 double: TypeAlias = float
+void: TypeAlias = None
 
 class _Lock:
     def __call__(self, function: _T) -> _T: ...

@@ -1,0 +1,371 @@
+"""Principal-variation search (Marsland and Campbell, 1982) below the root.
+
+A finished game scores beyond every estimate, so a score past `PROOF` can only have come from
+finished games at every leaf that matters: it is a proof. Pruning never returns such a score.
+"""
+
+import os
+
+import cython
+from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log, lowest
+from cython.cimports.engines.kernels.path import (
+    DRAWN,
+    MAX_PLY,
+    ONGOING,
+    OUT_OF_MOVES,
+    PASS,
+    REPEATED,
+    Path,
+)
+from cython.cimports.engines.kernels.patterns import Patterns
+from cython.cimports.engines.kernels.table import Table
+
+from alak_gtp.buffers import zeros
+
+INFINITY = 1 << 29
+MAX_DEPTH = 100
+
+_INFINITY = cython.declare(cython.int, INFINITY)
+# A win scores `_WIN + 256 * margin - ply`: the larger first, then the sooner.
+_WIN = cython.declare(cython.int, 1 << 22)
+_PROOF = cython.declare(cython.int, 1 << 21)
+# A win at the move limit beats every estimate but is no proof: the table could hide a
+# repetition on the way there.
+_WIN_AT_LIMIT = cython.declare(cython.int, 1 << 20)
+
+# A table entry, from its low bits: depth 8, move 6, bounds 2, height 8, score 32.
+_AT_LEAST = cython.declare(cython.int, 1)
+_AT_MOST = cython.declare(cython.int, 2)
+_NO_MOVE = cython.declare(cython.int, 62)
+
+T1 = cython.declare(cython.int, int(os.environ.get("T1", 48)))
+T2 = cython.declare(cython.int, int(os.environ.get("T2", 3)))
+T3 = cython.declare(cython.int, int(os.environ.get("T3", 50)))
+T4 = cython.declare(cython.int, int(os.environ.get("T4", 1)))
+T5 = cython.declare(cython.int, int(os.environ.get("T5", 1)))
+T6 = cython.declare(cython.int, int(os.environ.get("T6", 128)))
+T7 = cython.declare(cython.int, int(os.environ.get("T7", 0)))
+T8 = cython.declare(cython.int, int(os.environ.get("T8", 0)))
+
+
+def is_proof(score: int) -> bool:
+    return abs(score) > _PROOF
+
+
+def expected_score(score: int) -> int:
+    """A search's score without the bonus that a finished game carries."""
+    size = abs(score)
+    if size > _PROOF:
+        size = (size - _WIN + 255) // 256
+    elif size > _WIN_AT_LIMIT:
+        size -= _WIN_AT_LIMIT
+    return size if score > 0 else -size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sooner(score: cython.int, plies: cython.int) -> cython.int:
+    """The table counts a proof's distance from its own position, and a search from the root."""
+    return score + plies if score > _PROOF else score - plies if score < -_PROOF else score
+
+
+@cython.final
+@cython.cclass
+class Search:
+    """One thread's search. `for_margin` drops the bonus for winning, as training needs."""
+
+    path: Path
+    patterns: Patterns
+    table: Table
+    for_margin: cython.bint
+    moves: Int32Array  # 64 for each ply.
+    history: Int32Array  # How well each move has done lately, for each side.
+    reductions: Int32Array  # By depth and the move's rank.
+    height: cython.int  # How many moves the last proof returned may take.
+    oldest_repeat: cython.int  # The earliest ply that a repetition below this node went back to.
+
+    def __init__(
+        self, path: Path, patterns: Patterns, table: Table, for_margin: bool = False
+    ) -> None:
+        self.path = path
+        self.patterns = patterns
+        self.table = table
+        self.for_margin = for_margin
+        self.moves = zeros("i", 64 * MAX_PLY)
+        self.history = zeros("i", 2 * 64)
+        self.reductions = zeros("i", 64 * MAX_PLY)
+        self.height = 0
+        self.oldest_repeat = 0
+        depth: cython.int
+        rank: cython.int
+        for depth in range(1, MAX_PLY):
+            for rank in range(1, 54):
+                self.reductions[64 * depth + rank] = cython.cast(
+                    cython.int, 0.5 + log(depth) * log(rank + 1) * T3 / 100.0
+                )
+
+    def root_moves(self) -> list[int]:
+        """The legal moves, the likeliest first."""
+        end = self.list_moves(0, _NO_MOVE)
+        rated = sorted([self.moves[index] for index in range(end)], reverse=True)
+        return [(entry & 63) - 1 for entry in rated]
+
+    def score_root_move(
+        self,
+        move: cython.int,
+        depth: cython.int,
+        rank: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> int:
+        """Meaningless if the path has stopped."""
+        score: cython.int
+        with cython.nogil:
+            score = self.score_in_turn(0, move, depth, rank, alpha, beta)
+        return score
+
+    def line_after(self, move: cython.int) -> list[int]:
+        """A root move, and the best play after it that the table still holds."""
+        line = [move]
+        while len(line) < MAX_PLY and self.path.play(len(line) - 1, move) == ONGOING:
+            ply: cython.int = len(line)
+            entry: Bits = self.table.find(self.table_key(ply))
+            move = cython.cast(cython.int, entry >> 8 & 63) - 1
+            if not entry or move == _NO_MOVE:
+                break
+            line.append(move)
+        return line
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def search(
+        self, ply: cython.int, depth: cython.int, alpha: cython.int, beta: cython.int
+    ) -> cython.int:
+        if depth <= 0 or ply >= MAX_PLY - 2:
+            return self.settle(ply, alpha, beta)
+
+        key: Bits = self.table_key(ply)
+        entry: Bits = self.table.find(key)
+        best_move: cython.int = _NO_MOVE
+        score: cython.int
+        if entry:
+            best_move = cython.cast(cython.int, entry >> 8 & 63) - 1
+            score = _sooner(cython.cast(cython.int, entry >> 24 & 0x7FFFFFFF) - _INFINITY, -ply)
+            if self.settles(entry, score, ply, depth, alpha, beta):
+                return score
+
+        if beta - alpha == 1 and depth <= T2 and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
+            score = self.estimate(ply)
+            if score - T1 * depth >= beta:
+                return score
+
+        outer_repeat: cython.int = self.oldest_repeat
+        self.oldest_repeat = ply
+        first: cython.int = 64 * ply
+        end: cython.int = self.list_moves(ply, best_move)
+        best: cython.int = -_INFINITY
+        best_height: cython.int = 0
+        tallest: cython.int = 0
+        index: cython.int
+        for index in range(first, end):
+            move: cython.int = self.next_move(index, end)
+            if (
+                T7
+                and depth <= T7
+                and index - first > T8 + depth
+                and best > -_WIN_AT_LIMIT
+                and beta - alpha == 1
+            ):
+                break
+            score = self.score_in_turn(ply, move, depth, index - first, max(alpha, best), beta)
+            if self.path.stopped:
+                return 0
+            tallest = max(tallest, self.height)
+            if score > best:
+                best, best_height = score, self.height
+                if score > alpha:
+                    best_move = move
+                if score >= beta:
+                    self.reward(ply, index, depth)
+                    break
+
+        self.height = 1 + (best_height if best > 0 else tallest)
+        bounds: cython.int = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
+        if self.oldest_repeat < ply and T5:
+            # Some draws below here hold only on this path. Keep just the claim that one side can
+            # do better than a draw, which cannot rest on them.
+            bounds &= _AT_LEAST if best > 0 else _AT_MOST if best < 0 else 0
+        self.oldest_repeat = min(outer_repeat, self.oldest_repeat)
+        entry = cython.cast(Bits, _sooner(best, ply) + _INFINITY) << 24
+        entry |= min(self.height, 255) << 16 | bounds << 14 | (best_move + 1) << 8
+        self.table.store(key, entry, depth)
+        return best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def settles(
+        self,
+        entry: Bits,
+        score: cython.int,
+        ply: cython.int,
+        depth: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> cython.bint:
+        """Whether a table entry makes a search needless."""
+        bounds: cython.int = entry >> 14 & 3
+        deep_enough: cython.bint = cython.cast(cython.int, entry & 255) >= depth
+        self.height = entry >> 16 & 255
+        if abs(score) > _PROOF and (self.height == 255 or ply + self.height > self.path.moves_left):
+            return False
+        if score >= beta:
+            return bounds & _AT_LEAST != 0 and (deep_enough or score > _PROOF)
+        return score <= alpha and bounds & _AT_MOST != 0 and (deep_enough or score < -_PROOF)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def score_in_turn(
+        self,
+        ply: cython.int,
+        move: cython.int,
+        depth: cython.int,
+        rank: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> cython.int:
+        """Search a node's first move fully, and a later one only as far as it shows promise."""
+        state: cython.int = self.path.play(ply, move)
+        self.path.count_node()
+        if state != ONGOING:
+            return -self.ended(ply + 1, state)
+        score: cython.int
+        if rank:
+            reduction: cython.int = min(self.reductions[64 * depth + rank], depth - 1)
+            score = -self.search(ply + 1, depth - 1 - reduction, -alpha - 1, -alpha)
+            if score > alpha and reduction:
+                score = -self.search(ply + 1, depth - 1, -alpha - 1, -alpha)
+            if score <= alpha or score >= beta:
+                return score
+        return -self.search(ply + 1, depth - 1, -beta, -alpha)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def settle(self, ply: cython.int, alpha: cython.int, beta: cython.int) -> cython.int:
+        """Quiescence: the best of the estimate, a capture, and a pass that may end the game."""
+        best: cython.int = self.estimate(ply)
+        self.height = 0
+        if best >= beta or ply >= MAX_PLY - 1:
+            return best
+        height: cython.int = 0
+        state: cython.int
+        if self.path.passes[ply]:
+            state = self.path.play(ply, PASS)
+            if state != ONGOING:
+                best, height = max(best, -self.ended(ply + 1, state)), 1
+        captures: Bits = self.path.line.capturing_points(self.path.own[ply], self.path.foe[ply])
+        captures &= ~self.path.ko[ply]
+        while T4 and captures and best < beta and not self.path.stopped:
+            state = self.path.play(ply, lowest(captures))
+            self.path.count_node()
+            captures &= captures - 1
+            score: cython.int
+            if state == ONGOING:
+                score = -self.settle(ply + 1, -beta, -max(alpha, best))
+            else:
+                score = -self.ended(ply + 1, state)
+            if score > best:
+                best, height = score, self.height + 1
+        self.height = height
+        return best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, ply: cython.int) -> cython.int:
+        return self.path.lead[ply] + self.patterns.value(
+            self.path.own[ply], self.path.foe[ply], self.path.ko[ply]
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ended(self, ply: cython.int, state: cython.int) -> cython.int:
+        self.height = 0
+        if state == REPEATED:
+            self.oldest_repeat = min(self.oldest_repeat, self.path.repeated_ply)
+        if state in (REPEATED, DRAWN):
+            return 0
+        score: cython.int = self.path.score(ply)
+        if score == 0 or self.for_margin:
+            return score
+        if state == OUT_OF_MOVES:
+            return score + (_WIN_AT_LIMIT if score > 0 else -_WIN_AT_LIMIT)
+        return 256 * score + (_WIN - ply if score > 0 else ply - _WIN)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def table_key(self, ply: cython.int) -> Bits:
+        """Within reach of the move limit, a position's value depends on the moves left."""
+        if self.path.moves_left > MAX_PLY:
+            return self.path.key[ply]
+        return self.path.key[ply] ^ cython.cast(Bits, self.path.moves_left - ply) << 48
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def list_moves(self, ply: cython.int, favourite: cython.int) -> cython.int:
+        """Rate the moves at `ply` into `moves`, and return where they end."""
+        end: cython.int = self.patterns.rate_moves(
+            self.path.own[ply],
+            self.path.foe[ply],
+            self.path.ko[ply],
+            self.path.passes[ply],
+            64 * ply,
+            self.moves,
+        )
+        index: cython.int
+        for index in range(64 * ply, end):
+            code: cython.int = self.moves[index] & 63
+            if code == favourite + 1:
+                self.moves[index] = _INFINITY + code
+            else:
+                self.moves[index] += 64 * (self.history[64 * (ply & 1) + code] * T6 >> 14)
+        return end
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_move(self, index: cython.int, end: cython.int) -> cython.int:
+        """Bring the best of the moves left to `index`. Most nodes need only the first."""
+        best: cython.int = self.moves[index]
+        other: cython.int
+        for other in range(index + 1, end):
+            entry: cython.int = self.moves[other]
+            self.moves[other] = min(entry, best)
+            best = max(entry, best)
+        self.moves[index] = best
+        return (best & 63) - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def reward(self, ply: cython.int, cutoff: cython.int, depth: cython.int) -> cython.void:
+        """Move the history of the move that cut off up, and of those tried before it down."""
+        rate: cython.int = min(depth * depth, 64)
+        index: cython.int
+        for index in range(64 * ply, cutoff + 1):
+            slot: cython.int = 64 * (ply & 1) + (self.moves[index] & 63)
+            target: cython.int = 16384 if index == cutoff else -16384
+            self.history[slot] += (target - self.history[slot]) * rate >> 9

@@ -1,0 +1,85 @@
+"""What the two searching engines share: their options, their threads and when to stop."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import Event, Thread
+
+from alak_gtp import PASS, Candidate, Choice, Engine, Game, InputError, Limits, Option
+from alak_gtp.engine import DEFAULT_SECONDS
+
+Report = Callable[[Choice], None]
+Poll = Callable[[], bool]
+
+
+def search_options(memory: int) -> dict[str, Option]:
+    return {
+        "threads": Option(1, "search threads", minimum=1, maximum=256),
+        "memory": Option(memory, "MB for what the search remembers", minimum=1, maximum=16384),
+    }
+
+
+class SearchEngine(Engine):
+    """An engine whose `choose` and `analyse` are one search, told whether anyone is watching."""
+
+    @abstractmethod
+    def search(
+        self, game: Game, limits: Limits, should_stop: Poll, report: Report | None
+    ) -> Choice:
+        """`should_stop` covers the time limit and `limits.stop`."""
+
+    def choose(self, game: Game, limits: Limits) -> Choice:
+        return self._run(game, limits, None)
+
+    def analyse(self, game: Game, limits: Limits, report: Report) -> Choice:
+        choice = self._run(game, limits, report)
+        report(choice)
+        return choice
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        self.reset()
+
+    def _run(self, game: Game, limits: Limits, report: Report | None) -> Choice:
+        if game.is_over:
+            raise InputError("the game is over, so there is no move to choose")
+        if limits == Limits():
+            limits = Limits(seconds=DEFAULT_SECONDS)
+        deadline = time.monotonic() + (float("inf") if limits.seconds is None else limits.seconds)
+        choice = self.search(
+            game, limits, lambda: time.monotonic() >= deadline or limits.stop(), report
+        )
+        return choice._replace(move=PASS) if _should_concede(game, choice.candidates[0]) else choice
+
+
+def _should_concede(game: Game, best: Candidate) -> bool:
+    """A search rates any unfinished game above a lost one, and would fill its own eyes to put off
+    the count. Accept the count once playing on is expected only to make a clear loss worse."""
+    if not game.position.passes:
+        return False
+    mover = game.to_move
+    game.play(PASS)
+    is_over, margin = game.is_over, game.margin(mover)
+    game.undo()
+    return is_over and margin <= -2 and best.margin <= margin - 1
+
+
+@contextmanager
+def helping(tasks: Sequence[Callable[[Poll], object]]) -> Iterator[None]:
+    """Run each task in a thread until the block ends, which its argument tells it."""
+    done = Event()
+    threads = [Thread(target=task, args=[done.is_set], daemon=True) for task in tasks]
+    try:
+        for thread in threads:
+            thread.start()
+        yield
+    finally:
+        done.set()
+        for thread in threads:
+            if thread.ident:
+                thread.join()
+
+
+def node_share(limits: Limits, threads: int) -> int | None:
+    return None if limits.nodes is None else max(limits.nodes // threads, 1)
