@@ -1,0 +1,1 @@
+"""The moves that both games of a pair are given."""

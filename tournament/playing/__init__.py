@@ -1,0 +1,1 @@
+"""Playing one game: the referee, and engines as its players."""

@@ -1,0 +1,1 @@
+"""Where games are played: in local processes, or on a Dask cluster."""

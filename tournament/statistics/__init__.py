@@ -1,0 +1,1 @@
+"""Figures from game records, and from nothing else."""

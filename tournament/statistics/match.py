@@ -1,0 +1,84 @@
+"""The Elo difference in one match.
+
+A sample counts trials from the worst score to the best: five counts for pairs, three for games.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
+
+TAIL = 0.025
+Z = NormalDist().inv_cdf(1 - TAIL)
+ELO_PER_LOGIT = 400 / math.log(10)
+NELO_PER_SIGMA = 800 / math.log(10)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """None stands for no bound, or for a figure that would be infinite."""
+
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    elo_95: float | None  # Half the interval's width.
+    nelo: float | None  # Normalised Elo: the lead in units of the score's own spread.
+    nelo_95: float | None
+    los: float  # Likelihood of superiority.
+
+
+class Rating(NamedTuple):
+    elo: float
+    low: float | None  # None: the games set no bound.
+    high: float | None
+
+
+def estimate(sample: Sequence[int]) -> Estimate:
+    trials = sum(sample)
+    mean, variance = moments(sample)
+    spread = Z * math.sqrt(variance / trials)
+    # A uniform sample has no spread, yet this share of trials could differ and all be missed.
+    unseen = 1 - TAIL ** (1 / trials)
+    below, above = max(spread, unseen * mean), max(spread, unseen * (1 - mean))
+    low, high = elo_of(mean - below), elo_of(mean + above)
+    games_per_trial = len(sample) // 2
+    sigma = math.sqrt(variance * games_per_trial)
+    return Estimate(
+        elo=elo_of(mean),
+        elo_low=low,
+        elo_high=high,
+        elo_95=None if low is None or high is None else (high - low) / 2,
+        nelo=NELO_PER_SIGMA * (mean - 0.5) / sigma if sigma else None,
+        nelo_95=NELO_PER_SIGMA * Z / math.sqrt(trials * games_per_trial) if sigma else None,
+        los=NormalDist().cdf(Z * (mean - 0.5) / (below if mean > 0.5 else above)),
+    )
+
+
+def split_between(sample: Sequence[int]) -> tuple[Rating, Rating]:
+    """The ratings of a field of two: half of the difference each. A sweep counts one more draw."""
+    match = estimate(sample)
+    trials = sum(sample)
+    with_a_draw = elo_of((moments(sample)[0] * trials + 0.25) / (trials + 0.5)) or 0.0
+    elo = with_a_draw if match.elo is None else match.elo
+    low, high = (None if end is None else end / 2 for end in (match.elo_low, match.elo_high))
+    return Rating(elo / 2, low, high), Rating(0 - elo / 2, high and -high, low and -low)
+
+
+def scores(sample: Sequence[float]) -> list[float]:
+    return [index / (len(sample) - 1) for index in range(len(sample))]
+
+
+def moments(sample: Sequence[float]) -> tuple[float, float]:
+    """The mean and variance of one trial's score, from counts or probabilities."""
+    weighted = list(zip(sample, scores(sample), strict=True))
+    mean = sum(count * score for count, score in weighted) / sum(sample)
+    return mean, sum(count * (score - mean) ** 2 for count, score in weighted) / sum(sample)
+
+
+def elo_of(score: float) -> float | None:
+    return ELO_PER_LOGIT * math.log(score / (1 - score)) if 0 < score < 1 else None
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))

@@ -1,0 +1,1 @@
+"""The results folder. Every later version must read what this one writes."""
