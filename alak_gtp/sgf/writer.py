@@ -42,10 +42,16 @@ def to_sgf(game: Game, **properties: str) -> str:
     return "\n".join(lines) + ")\n"
 
 
-def _setup(game: Game) -> str:
+def first_position(game: Game) -> Game:
+    """A copy with every move taken back, which leaves the setup stones."""
     start = game.copy()
     for _ in game.moves:
         start.undo()
+    return start
+
+
+def _setup(game: Game) -> str:
+    start = first_position(game)
     text = ""
     for name, stone in (("AB", "x"), ("AW", "o")):
         if points := [_point(point) for point, mark in enumerate(start.board) if mark == stone]:
