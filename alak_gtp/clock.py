@@ -36,7 +36,7 @@ class Clock:
             self._stones = 1 if self.control.periods else stones
 
     def spend(self, seconds: float) -> None:
-        overtime = seconds - self._main
+        overtime = seconds + _SECONDS_PER_INSTANT_MOVE - self._main
         self._main = max(-overtime, 0) + self.control.increment
         if overtime >= 0 and self._stones:
             self._period -= overtime

@@ -144,6 +144,8 @@ class Search:
     def search(
         self, ply: cython.int, depth: cython.int, alpha: cython.int, beta: cython.int
     ) -> cython.int:
+        if self.path.stopped:
+            return 0
         if depth <= 0 or ply >= MAX_PLY - 2:
             return self.settle(ply, alpha, beta)
 

@@ -1,0 +1,49 @@
+import subprocess
+import sys
+
+import pytest
+
+from alak_gtp.cli import SUBCOMMANDS
+from tests.support import ALAK, run_alak
+
+
+@pytest.mark.parametrize("name", SUBCOMMANDS)
+def test_every_subcommand_has_help(name):
+    assert f"  {name} " in run_alak("--help").stdout
+    assert run_alak(name, "--help").stdout.startswith(f"usage: alak {name}")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "usage: alak COMMAND"),
+        (["tornament"], "Did you mean 'tournament'"),
+        (["perft", "-1"], "DEPTH is 0 to 100"),
+        (["perft", "2", "--size", "53"], "1 to 52 points"),
+        (["perft", "2", "--rules", "go"], "unknown rule set 'go'"),
+        (["gtp", "--komi", "nan"], "not a finite number"),
+        (["gtp", "--move-time", "0"], "more than 0"),
+        (["gtp", "stockfish"], "unknown engine 'stockfish'"),
+    ],
+)
+def test_bad_usage_exits_2_with_its_cause(words, cause):
+    done = run_alak(*words)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_closed_stdout_prints_no_traceback():
+    with subprocess.Popen(
+        [ALAK, "engines"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as alak:
+        alak.stdout.close()
+        assert alak.stderr.read() == b""
+
+
+def test_a_folder_named_like_our_packages_hides_nothing(tmp_path):
+    (tmp_path / "engines").mkdir()
+    (tmp_path / "engines" / "__init__.py").touch()
+    command = [sys.executable, "-m", "alak_gtp", "gtp", "greedy"]
+    done = subprocess.run(command, input="name\n", capture_output=True, text=True, cwd=tmp_path)
+    assert done.stdout == "= Alak greedy\n\n"
