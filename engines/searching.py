@@ -54,15 +54,19 @@ class SearchEngine(Engine):
 
 
 def _should_concede(game: Game, best: Candidate) -> bool:
-    """A search rates any unfinished game above a lost one, and would fill its own eyes to put off
-    the count. Accept the count once playing on is expected only to make a clear loss worse."""
-    if not game.position.passes:
+    """A search rates any unfinished game above a lost one, so to put off the count it would fill
+    its own eyes, or give up stones until the move limit. Pass once that is all that is left."""
+    if best.margin > -2 or PASS not in game.legal_moves():
         return False
+    # Such stalling shows as a deficit in prisoners. The winner cannot end it.
+    deficit = -max(game.position.lead, best.margin)
+    if deficit >= (game.size / 2 if game.position.passes else game.size):
+        return True
     mover = game.to_move
     game.play(PASS)
-    is_over, margin = game.is_over, game.margin(mover)
+    would_end, count = game.is_over, game.margin(mover)
     game.undo()
-    return is_over and margin <= -2 and best.margin <= margin - 1
+    return would_end and count <= -2 and best.margin <= count - 1
 
 
 @contextmanager

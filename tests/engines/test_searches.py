@@ -233,3 +233,11 @@ def test_analysis_weighs_every_move_with_a_legal_line(name):
 def test_a_finished_game_is_refused(name):
     with pytest.raises(InputError, match="over"):
         small(name).choose(game_after("pass pass"), Limits(nodes=1))
+
+
+def test_a_hopeless_side_does_not_feed_stones_until_the_move_limit(name):
+    # White can throw stones in at both edges for ever, losing two points each time round.
+    game, engine = Game.from_board("x..x.x.x.x.x.x.x..x", to_move="white"), small(name)
+    while not game.is_over and len(game.moves) < 200:
+        game.play(engine.choose(game, Limits(nodes=1000)).move)
+    assert game.ending == "passes"
