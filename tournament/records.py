@@ -21,6 +21,7 @@ class Forfeit(StrEnum):
 
 
 FORFEITS = frozenset(Forfeit)
+STDERR_HEADING = " Its stderr ended:\n"  # Inside a `detail`.
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class GameRecord:
     def black_half_points(self) -> int:
         """2 if Black won, 1 for a draw, 0 if White won."""
         return "W0B".index(self.result[0])
+
+    @property
+    def is_fault(self) -> bool:
+        return self.reason in FORFEITS and self.reason != Forfeit.RESIGN
 
     def to_line(self) -> bytes:
         fields = dict(vars(self))

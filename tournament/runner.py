@@ -5,9 +5,11 @@ from contextlib import closing
 
 from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import InputError, RunError
+from tournament.builds import fingerprint
 from tournament.pools.cluster import ClusterPool
 from tournament.pools.local import LocalPool
 from tournament.pools.pool import Pool
+from tournament.records import GameRecord
 from tournament.reports import wording
 from tournament.reports.progress import ProgressDisplay, notify
 from tournament.schedule import Dealer, missing_fixtures
@@ -22,14 +24,17 @@ from tournament.storage.reader import RecordReader
 class Runner:
     """The caller holds the folder's lock."""
 
-    def __init__(self, settings: Settings, manifest: Manifest, folder: Folder) -> None:
+    def __init__(
+        self, settings: Settings, manifest: Manifest, folder: Folder, allow_rebuilt: bool
+    ) -> None:
+        self._allow_rebuilt = allow_rebuilt
         self.tally = Tally(settings.names)
         self._settings = settings
         self._manifest = manifest
         self._folder = folder
         self._past = RecordReader(folder.records)
 
-    def load(self, allow_rebuilt: bool) -> None:
+    def load(self) -> None:
         """Take in the games that the folder already holds. Nothing is written."""
         folder = self._folder
         folder.check_not_foreign()
@@ -38,7 +43,7 @@ class Runner:
             for record in self._past:
                 self.tally.add(record)
         if earlier and self.tally.games:
-            check_resumable(folder.path, earlier, self._manifest, allow_rebuilt)
+            check_resumable(folder.path, earlier, self._manifest, self._allow_rebuilt)
             if strangers := self.tally.engines.keys() - self._settings.names:
                 raise InputError(
                     f"{folder.records} has games of {min(strangers)!r}, who was not entered"
@@ -74,12 +79,21 @@ class Runner:
                 for record in delivery.records:
                     writer.append(record)
                     self.tally.add(record)
-                    display.note(record)
+                    if record.is_fault:
+                        display.note_fault(record)
+                        self._check_not_rebuilt(record)
                     # Nothing is recorded past the verdict, so the records always reproduce it.
                     if self._is_decided():
                         return
                 writer.sync_if_due()
                 display.refresh()
+
+    def _check_not_rebuilt(self, fault: GameRecord) -> None:
+        """The guilty engine is about to be restarted, from whatever is on disk now."""
+        name = fault.white if fault.black_half_points else fault.black
+        entrant = self._settings.conditions.entrants[self._settings.names.index(name)]
+        if not self._allow_rebuilt and fingerprint(entrant) != self._manifest.builds[name]:
+            raise RunError(f"{name} needs a restart, but its code has changed since play began")
 
     def _is_decided(self) -> bool:
         hypotheses = self._settings.sprt

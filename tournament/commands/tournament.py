@@ -75,8 +75,8 @@ def _run(config: str | None, allow_rebuilt: bool, flags: dict[str, object]) -> N
     manifest = describe(settings)
     folder = Folder(settings.out) if settings.out else default_folder(manifest)
     with folder.claimed():
-        runner = Runner(settings, manifest, folder)
-        runner.load(allow_rebuilt)
+        runner = Runner(settings, manifest, folder, allow_rebuilt)
+        runner.load()
         try:
             runner.play()
             summary = summarise(runner.tally, settings.sprt)

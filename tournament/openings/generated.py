@@ -1,45 +1,70 @@
-"""Makes openings from a seed: shallow ones first, and no position twice."""
+"""Makes openings from a seed: the best balanced first, and among those the shallowest."""
 
 from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 
 from alak_gtp.kernels.bitboard import Line
-from alak_gtp.notation import moves_in
+from alak_gtp.notation import STONES
 from alak_gtp.rules import line_for
+from tournament.openings.balance import screens
 from tournament.settings import Opening
 
 # A folder records this. Raise it with any change to the sequence, or a resume would mix two.
 GENERATOR_VERSION = 1
-_PATIENCE = 200
+# A depth counts as used up after this many draws in a row bring nothing new.
+_PATIENCE = 600
+_REPLAYED = 1000
 
 
 def generated_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
+    """Endless: a board that has no new opening left replays its first ones."""
+    first: list[Opening] = []
+    for opening in distinct_openings(size, rules, seed):
+        if len(first) < _REPLAYED:
+            first.append(opening)
+        yield opening
+    yield from cycle(first or [()])
+
+
+def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
     line = line_for(size, rules)
     random = Random(f"openings {seed}")
     seen: set[int] = set()
-    for depth in range(2, size):
-        misses = 0
-        while misses < _PATIENCE:
-            misses += 1
-            if found := _quiet_line(line, depth, random):
-                key, opening = found
-                if key not in seen:
+    for passes in screens(line):
+        for depth in range(2, size):
+            misses = 0
+            while misses < _PATIENCE:
+                misses += 1
+                points, own, foe = _draw(line, depth, random)
+                if not points or not passes(line, own, foe):
+                    continue
+                if (key := _key(size, own, foe)) not in seen:
                     seen.add(key)
                     misses = 0
-                    yield opening
-    yield from cycle([()])
+                    yield tuple(STONES[point] for point in points)
 
 
-def _quiet_line(line: Line, depth: int, random: Random) -> tuple[int, Opening] | None:
+def _draw(line: Line, depth: int, random: Random) -> tuple[list[int], int, int]:
+    """Random stones that capture nothing and leave a move to play; none if the draw failed."""
+    points: list[int] = []
     own = foe = 0
-    opening = []
-    for _ in range(depth):
-        moves = moves_in(line.legal_stones(own, foe, 0) & ~line.capturing_points(own, foe))
-        if not moves:
-            return None
-        opening.append(moves[int(random.random() * len(moves))])
-        own, foe = foe, own | 1 << opening[-1].point
-    if not line.legal_stones(own, foe, 0):
-        return None
-    return own << line.size | foe, tuple(opening)
+    while allowed := line.legal_stones(own, foe, 0):
+        if len(points) == depth:
+            return points, own, foe
+        # Only `random()` is promised to give the same numbers in every version of Python.
+        point = int(random.random() * line.size)
+        stone = 1 << point
+        if stone & allowed:
+            if line.captures(own, foe, stone):
+                break
+            points.append(point)
+            own, foe = foe, own | stone
+    return [], 0, 0
+
+
+def _key(size: int, own: int, foe: int) -> int:
+    """The same for a position and its mirror image."""
+    forwards = own << size | foe
+    backwards = int(f"{foe << size | own:0{2 * size}b}"[::-1], 2)
+    return min(forwards, backwards)

@@ -14,7 +14,7 @@ from tournament.playing.launch import command_line, working_folder
 from tournament.playing.player import GtpPlayer
 from tournament.playing.referee import Fault, referee
 from tournament.process import EngineProcess, ProcessError
-from tournament.records import Forfeit, GameRecord
+from tournament.records import STDERR_HEADING, Forfeit, GameRecord
 from tournament.schedule import Fixture
 from tournament.settings import MAX_LOG_BYTES, Conditions
 
@@ -171,4 +171,4 @@ class Arena:
 
 
 def _account(name: str, detail: str, stderr_tail: str) -> str:
-    return f"{name} {detail}." + (f" Its stderr ended:\n{stderr_tail}" if stderr_tail else "")
+    return f"{name} {detail}." + (STDERR_HEADING + stderr_tail if stderr_tail else "")

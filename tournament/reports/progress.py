@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
-from tournament.records import Forfeit, GameRecord
+from tournament.records import STDERR_HEADING, GameRecord
 from tournament.reports import wording
 from tournament.reports.tables import Table
 from tournament.reports.text import laid_out
@@ -58,14 +58,14 @@ class ProgressDisplay:
         else:
             notify(self._line())
 
-    def note(self, record: GameRecord) -> None:
-        if record.detail and record.reason != Forfeit.RESIGN:
-            self._faults += 1
-            if self._faults <= _FAULTS_SHOWN:
-                account = record.detail.partition(" Its stderr ended:\n")[0]
-                notify(f"Game {record.id}, {record.reason}: {account}")
-            if self._faults == _FAULTS_SHOWN + 1:
-                notify("Further faults are in games.jsonl only.")
+    def note_fault(self, record: GameRecord) -> None:
+        self._faults += 1
+        if self._faults <= _FAULTS_SHOWN:
+            notify(
+                f"Game {record.id}, {record.reason}: {record.detail.partition(STDERR_HEADING)[0]}"
+            )
+        if self._faults == _FAULTS_SHOWN + 1:
+            notify("Further faults are in games.jsonl only.")
 
     def refresh(self) -> None:
         now = monotonic()
