@@ -1,5 +1,6 @@
 """Reads a table for a real game: the value of each move, the best of them, and the best line."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from alak_gtp import PASS, WHITE, Game, Move
@@ -21,9 +22,12 @@ class MoveValue(NamedTuple):
         return max(self.low, min(self.high, 0.0))
 
     @property
-    def is_assured(self) -> bool:
-        """Whether the mover can get `margin` and end the game, with no help from repetition."""
-        return self.low == self.margin
+    def rank(self) -> tuple[float, bool, float, float]:
+        """Less is better. Merely keeping the value can loop for ever, so head for the nearest
+        ending where the mover can force one, and otherwise for a repetition."""
+        if self.low == self.margin:
+            return -self.margin, False, self.distance, 0
+        return -self.margin, True, -self.repeats, -self.low
 
 
 def value_of(table: Table, game: Game) -> float:
@@ -36,7 +40,9 @@ def move_values(table: Table, game: Game) -> list[MoveValue]:
 
     A move that ends the real game has its real result. Otherwise history is ignored.
     """
-    return sorted((_value(table, game, move) for move in game.legal_moves()), key=_rank)
+    return sorted(
+        (_value(table, game, move) for move in game.legal_moves()), key=attrgetter("rank")
+    )
 
 
 def best_line(table: Table, game: Game, move: Move) -> tuple[Move, ...]:
@@ -66,10 +72,3 @@ def _value(table: Table, game: Game, move: Move) -> MoveValue:
         return MoveValue(move, banked - high, banked - low, distance + 1, repeats)
     finally:
         game.undo()
-
-
-def _rank(value: MoveValue) -> tuple[float, bool, float, float]:
-    """Keeping the value can loop for ever, so head for the nearest ending, or else a repetition."""
-    if value.is_assured:
-        return -value.margin, False, value.distance, 0
-    return -value.margin, True, -value.repeats, -value.low

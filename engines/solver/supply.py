@@ -1,0 +1,57 @@
+"""Gets a table on a thread of its own, so that no move has to wait for it."""
+
+import time
+from threading import Event, Thread
+from typing import TYPE_CHECKING
+
+from alak_gtp.errors import RunError
+
+if TYPE_CHECKING:
+    from engines.solver.table import Table
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class TableSupply:
+    def __init__(self, size: int, rules: str, threads: int, allowance: int) -> None:
+        self.size = size
+        self.rules = rules
+        self.started = time.monotonic()
+        self.table: Table | None = None
+        self.failure: str | None = None
+        self.finished = Event()  # Set once there is a table or a failure.
+        self._cancelled = False
+        Thread(target=self._obtain, args=(threads, allowance), daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _obtain(self, threads: int, allowance: int) -> None:
+        try:
+            # Even the imports take longer than a short move.
+            from engines.solver.store import obtain_table
+
+            obtain_table(
+                self.size,
+                self.rules,
+                threads=threads,
+                allowance=allowance,
+                watch=self._watch,
+                on_ready=self._publish,
+            )
+        except (RunError, OSError, MemoryError) as error:
+            self.failure = str(error) or "there is not enough memory for the table"
+        except _CancelledError:
+            pass
+        finally:
+            self.finished.set()
+
+    def _watch(self, progress: object) -> None:
+        if self._cancelled:
+            raise _CancelledError
+
+    def _publish(self, table: "Table") -> None:
+        self.table = table
+        self.finished.set()
