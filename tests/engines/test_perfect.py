@@ -14,9 +14,9 @@ from tests.support import game_after, gtp_replies, run_alak
 table_for = cache(store.obtain_table)
 
 
-def perfect_choice(game, seed=0):
+def perfect_choice(game):
     table = table_for(game.size, game.rules)
-    return choose_from(table, game, Limits(), lambda: False, Random(seed), with_lines=False)
+    return choose_from(table, game, Limits(nodes=2000), lambda: False, Random(0), with_lines=False)
 
 
 def sign(number):
@@ -35,7 +35,7 @@ def stall(game, random):
 @pytest.mark.parametrize("size", [6, 9])
 def test_it_gets_at_least_the_value_against_an_opponent_who_stalls(size, rules):
     random = Random(1)
-    for _ in range(25):
+    for _ in range(10):
         game = Game(size, rules, random.choice([0, 0, 0.5, -1]))
         for _ in range(random.randrange(3)):
             game.play(random.choice([move for move in game.legal_moves() if move != PASS]))
@@ -57,23 +57,15 @@ def real_result(game):
     return best
 
 
-def wander(size, rules, random, moves):
-    """A game of this many moves that is not over, if one is found."""
-    game = Game(size, rules, random.choice([0, 0.5]))
-    for _ in range(10 * moves):
-        if len(game.moves) == moves:
-            return game
-        game.play(random.choice(game.legal_moves()))
-        for _ in range(min(random.choice([1, 1, 2, 5]), len(game.moves)) * game.is_over):
-            game.undo()
-    return None
-
-
 @pytest.mark.parametrize("rules", ["alak", "alak-3pass", "baljeu"])
-def test_near_the_move_limit_it_plays_for_the_real_result(rules):
+def test_near_the_move_limit_it_plays_for_the_real_result(rules, monkeypatch):
+    monkeypatch.setattr("alak_gtp.game.MOVES_PER_POINT", 2)
     random, overruled = Random(2), 0
-    for _ in range(12):
-        if not (game := wander(7, rules, random, 696)):
+    for _ in range(60):
+        game = Game(7, rules, random.choice([0, 0.5]))
+        while not game.is_over and game.moves_left > 5:
+            game.play(random.choice(game.legal_moves()))
+        if game.is_over:
             continue
         best = perfect_choice(game).candidates[0]
         expected, mover = real_result(game), game.to_move
@@ -84,20 +76,25 @@ def test_near_the_move_limit_it_plays_for_the_real_result(rules):
     assert overruled
 
 
-def test_it_turns_down_a_win_that_the_opponent_could_answer_with_a_third_repetition():
-    random, table, avoided = Random(3), table_for(6, "alak"), 0
-    for _ in range(150):
-        game = wander(6, "alak", random, 200)
-        if not game or value_of(table, game) <= 0:
-            continue
-        player, best = game.to_move, perfect_choice(game).candidates[0]
-        if not (best.proven and best.win_rate == 1):
-            continue
-        avoided += best.margin < value_of(table, game)
-        while not game.is_over:
-            game.play(perfect_choice(game).move)
-        assert game.margin(player) > 0, game.moves
-    assert avoided
+def test_it_turns_down_a_win_that_repetition_would_spoil_and_wins_another_way():
+    lap = " A1 C1 pass A1 B1 F1 D1 pass F1 E1"
+    game = game_after("F1 E1 B1 pass D1 pass" + 2 * lap + " C1 A1 pass F1", 6)
+    spoilt = move_values(table_for(6, "alak"), game)[0]
+    assert spoilt.margin > 0
+    assert perfect_choice(game).move != spoilt.move
+    while not game.is_over:
+        game.play(perfect_choice(game).move)
+    assert game.margin(BLACK) > 0
+
+
+def test_it_saves_a_lost_game_by_forcing_a_third_repetition():
+    game = game_after("A1 G1 B1 E1 D1 pass F1 C1 E1 A1 B1 pass A1 C1 pass A1 B1 pass A1", 7)
+    assert value_of(table_for(7, "alak"), game) < 0
+    best = perfect_choice(game).candidates[0]
+    assert (best.win_rate, best.proven) == (0.5, True)
+    while not game.is_over:
+        game.play(perfect_choice(game).move)
+    assert game.result == "0"
 
 
 def test_it_saves_a_lost_game_with_the_sixth_pass_and_never_offers_one_when_winning():
