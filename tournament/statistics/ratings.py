@@ -87,7 +87,7 @@ class _Model:
             reach *= 2
             if reach > _FARTHEST_LOGITS:
                 return None
-        return float(best[engine] + sign * brentq(surplus, 0, reach, xtol=1e-4)) * ELO_PER_LOGIT
+        return float(best[engine] + sign * brentq(surplus, 0, reach, xtol=1e-7)) * ELO_PER_LOGIT
 
     def _maximise(self, strengths: Vector, fixed: int | None = None) -> Vector:
         """Damped Newton steps that keep the sum, and the strength of `fixed`, as they are."""
