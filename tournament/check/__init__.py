@@ -1,0 +1,1 @@
+"""`alak check`: a conformance suite for any GTP program. `suite` lists the checks."""
