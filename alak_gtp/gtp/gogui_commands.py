@@ -70,7 +70,7 @@ def gfx_visits(request: Request) -> str:
 def gfx_line(request: Request) -> str:
     game = request.session.game
     if game.is_over:
-        return _drawing(request, result_in_words(game))
+        return _drawing(result_in_words(game))
     choice = _search(request)
     line = (choice.candidates[0].line if choice.candidates else ()) or (choice.move,)
     colour, stones = game.to_move, []
@@ -79,13 +79,13 @@ def gfx_line(request: Request) -> str:
             break
         stones.append(f"{colour.letter} {move}")
         colour = colour.opponent
-    return _drawing(request, f"Best line: {' '.join(map(str, line))}", " ".join(["VAR", *stones]))
+    return _drawing(" ".join(map(str, line)), " ".join(["VAR", *stones]))
 
 
 def gfx_territory(request: Request) -> str:
     game = request.session.game
     areas = (" ".join([colour.upper(), *map(str, game.territory(colour))]) for colour in Colour)
-    return _drawing(request, result_in_words(game), *areas)
+    return _drawing(result_in_words(game), *areas)
 
 
 def _search(request: Request) -> Choice:
@@ -96,21 +96,20 @@ def _search(request: Request) -> Choice:
 def _labels(request: Request, label: Callable[[Candidate], str]) -> str:
     game = request.session.game
     if game.is_over:
-        return _drawing(request, result_in_words(game))
+        return _drawing(result_in_words(game))
     choice = _search(request)
     text = f"{game.to_move.title()}'s best is {choice.move}"
     if not choice.candidates:
-        return _drawing(request, f"{text}, says {request.session.name}, which gives no values.")
+        return _drawing(f"{text}, says {request.session.name}, which gives no values.")
     text += f": {verdict(choice.candidates[0])}."
     text += "".join(f" Pass: {label(c)}." for c in choice.candidates if c.move == PASS)
     labels = [f"{each.move} {label(each)}" for each in choice.candidates if each.move != PASS]
     best = [f"COLOR #80d080 {choice.move}"] if choice.move != PASS else []
-    return _drawing(request, text, " ".join(["LABEL", *labels]), *best)
+    return _drawing(text, " ".join(["LABEL", *labels]), *best)
 
 
-def _drawing(request: Request, text: str, *lines: str) -> str:
-    """GoGui wipes the board before it draws an analysis, so the dead rows are dimmed again."""
-    return "\n".join(filter(None, [*lines, board_gfx(request), f"TEXT {text}"]))
+def _drawing(text: str, *lines: str) -> str:
+    return "\n".join([*lines, f"TEXT {text}"])
 
 
 def _abbreviated(count: int) -> str:

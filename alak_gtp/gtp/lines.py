@@ -15,12 +15,15 @@ class InputLine(NamedTuple):
 
 
 def input_lines(chunks: Iterable[bytes]) -> Iterator[InputLine]:
-    held = b""
+    held, saw_newline = b"", False
     for chunk in _as_utf8(iter(chunks)):
         *lines, held = (held + chunk).split(b"\n")
+        saw_newline |= bool(lines)
         yield from map(_decoded, lines)
         held = held[: MAX_LINE_BYTES + 2]  # Enough to know that it is too long, even with a CR.
-    if held:
+    if not saw_newline and len(held) <= MAX_LINE_BYTES:
+        yield from map(_decoded, held.splitlines())  # GTP drops CR, but this script has only CRs.
+    elif held:
         yield _decoded(held)
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from alak_gtp.text import evident_encoding
 
 _DECLARATION = re.compile(rb"(?<![A-Z])CA\s*+\[\s*+([\w.:-]{1,40})\s*+\]", re.IGNORECASE)
+_DECLARED_WITHIN_BYTES = 2**20
 _PLAIN_ASCII = r"(;C[\u0041+A-])"  # Python's escaping codecs, and UTF-16, would change this.
 
 # Editors declare the narrow encoding and write the wider one.
@@ -24,7 +25,7 @@ def decoded(data: bytes) -> str:
         # An editor that converts a file to UTF-8 leaves its old declaration in place.
         with suppress(UnicodeDecodeError):
             return data.decode()
-    if declaration := _DECLARATION.search(data):
+    if declaration := _DECLARATION.search(data, 0, _DECLARED_WITHIN_BYTES):
         with suppress(LookupError, ValueError, RuntimeError):
             name = codecs.lookup(declaration[1].decode()).name
             if _PLAIN_ASCII.encode().decode(name, "replace") == _PLAIN_ASCII:

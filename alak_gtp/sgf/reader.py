@@ -22,7 +22,7 @@ _GO_RULES = r"$|japan|jp|chin|cn|korea|aga|bga|french|nz|newzealand|goe|ing|trom
 
 
 class _Event(NamedTuple):
-    """What one node does: it sets up stones, gives the turn, and then moves."""
+    """What one node does: it sets up stones, moves, and then says whose turn it is."""
 
     setup: list[tuple[Value, range]]
     turn: Colour | None
@@ -105,8 +105,8 @@ def _replay(game: Game, events: list[_Event], wanted: int | None) -> Game:
     turn = None  # Only where the record says whose it is.
     for event in events:
         setup += event.setup
-        turn = event.turn or turn
         if not event.move:
+            turn = event.turn or turn
             continue
         value, colour, move = event.move
         if played == wanted:
@@ -120,7 +120,7 @@ def _replay(game: Game, events: list[_Event], wanted: int | None) -> Game:
             game.play_as(colour, move)
         except InputError as error:
             raise _fault(value, f"at move {played}, {error}") from None
-        setup, turn = [], None
+        setup, turn = [], event.turn
     game = _set_up(game, setup, turn or game.to_move)
     return game.with_turn(turn) if turn else game
 

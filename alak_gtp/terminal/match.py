@@ -179,7 +179,10 @@ class Match:
         self._require_play()
         with self._screen.thinking(DEFAULT_ENGINE):
             choice = load_engine(DEFAULT_ENGINE).choose(self._game.copy(), Limits(DEFAULT_SECONDS))
-        reason = f": {verdict(choice.candidates[0])}" if choice.candidates else ""
+        best = choice.candidates[0] if choice.candidates else None
+        reason = f" ({verdict(best)})" if best else ""
+        if best and best.proven and best.win_rate == 0:
+            reason = ", though the game is lost against best play"
         self._screen.say(f"Hint: try {choice.move}{reason}.")
 
     def _moves(self) -> None:

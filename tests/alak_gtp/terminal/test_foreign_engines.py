@@ -1,0 +1,161 @@
+"""`alak play NAME=COMMAND`, with engines that behave and engines that do not."""
+
+import shlex
+import signal
+import sys
+import time
+
+import pexpect
+import psutil
+import pytest
+
+from alak_gtp import Game
+from alak_gtp.errors import RunError
+from alak_gtp.terminal.opponents import ForeignOpponent
+from tests.support import ALAK, game_after, run_alak
+
+# It knows only the required commands, and does what its first argument says on `genmove`.
+FAKE = """
+import os, subprocess, sys, time
+def reply(text): print(f"{text}\\r\\n\\r\\n", end="", flush=True)
+def note(text): print(text, file=open("notes", "a"))
+print("=== A banner ===")
+for line in sys.stdin:
+    note(line.strip())
+    exec(sys.argv[1]) if line.startswith("genmove") else reply("=")
+"""
+STUBBORN = """
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"])
+note(f"pids {os.getpid()} {child.pid}")
+reply("= a1")
+time.sleep(120)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+def fake(action):
+    return [sys.executable, "-c", FAKE, action]
+
+
+def notes():
+    with open("notes") as file:
+        return file.read().splitlines()
+
+
+@pytest.fixture
+def opponent():
+    made = []
+
+    def make(command, move_time=None, patience=60):
+        made.append(ForeignOpponent("them", command, move_time, patience))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()
+
+
+def test_the_baseline_plays_through_an_undo(baseline):
+    spec = "base=" + shlex.join([str(baseline), "gtp", "0"])
+    done = run_alak("play", spec, stdin="c\nundo\nd\n")
+    assert (done.returncode, done.stdout.count("White (base) plays")) == (0, 2)
+
+
+def test_it_is_told_only_new_moves_until_one_is_taken_back(opponent):
+    them = opponent(fake("reply('= a1' if 'play white A1' not in open('notes').read() else '= l')"))
+    game = game_after("C1")
+    game.play(them.choose(game))
+    game.play("E1")
+    them.prepare(game)
+    them.prepare(game_after("D1"))
+    start = ["boardsize 11", "clear_board", "komi 0"]
+    first = ["play black C1", "genmove white", "play black E1"]
+    assert notes() == ["list_commands", *start, *first, *start, "play black D1"]
+
+
+def test_setup_stones_are_played_to_an_engine_without_set_position(opponent):
+    opponent(fake("")).prepare(Game.from_board(".x.o."))
+    assert notes()[-2:] == ["play black B1", "play white D1"]
+
+
+def test_an_engine_with_the_extensions_gets_rules_setup_and_time(opponent, tmp_path):
+    them = opponent([ALAK, "gtp", "random", "--log", "log"], move_time=0.5)
+    assert str(them.choose(Game.from_board("xo.x", "baljeu"))) == "C1"
+    assert "kata-time_settings byoyomi 0 0.5 1" in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ("sys.exit('out of ideas')", "exited without replying .* stderr ends: out of ideas"),
+        ("reply('= C1')", "C1 is illegal: the point is occupied"),
+        ("reply('= banana')", "'banana' is not a move"),
+        ("reply('? no')", "refused 'genmove white'"),
+        ("while True: print('x' * 9999)", "over 1 MiB"),
+    ],
+)
+def test_a_fault_is_named(opponent, action, message):
+    with pytest.raises(RunError, match=f"them: .*{message}"):
+        opponent(fake(action)).choose(game_after("C1"))
+
+
+def test_a_silent_engine_is_given_up_on(opponent):
+    with pytest.raises(RunError, match=r"no reply to 'list_commands' in 0\.3 s"):
+        opponent([sys.executable, "-c", "import time; time.sleep(120)"], patience=0.3).choose(
+            Game()
+        )
+
+
+def test_megabytes_of_stderr_do_not_block_it_and_it_may_resign(opponent):
+    them = opponent(fake("sys.stderr.write('x' * 3_000_000); reply('= RESIGN')"))
+    assert them.choose(Game()) is None
+
+
+def test_the_game_outlives_a_crash_and_go_restarts_the_engine():
+    crash_once = "reply('= a1') if open('notes').read().count('genmove') > 1 else sys.exit()"
+    spec = "shaky=" + shlex.join(fake(crash_once))
+    done = run_alak("play", spec, stdin="c\nd\ngo\n")
+    assert "It is shaky's turn" in done.stdout
+    assert "White (shaky) plays A1" in done.stdout
+    assert done.returncode == 0
+    assert run_alak("play", "dead=" + shlex.join(fake("sys.exit()")), stdin="c\n").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["mine=./absent"], "mine: cannot start ./absent"),
+        (["mine=" + shlex.join(fake("")), "--rules", "baljeu"], "does not list alak-rules"),
+    ],
+)
+def test_an_engine_that_cannot_play_is_named_before_the_game(words, cause):
+    done = run_alak("play", *words)
+    assert (done.returncode, done.stdout, cause in done.stderr) == (1, "", True)
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_no_process_is_left_behind(ending):
+    command = shlex.join(fake(STUBBORN))
+    # Ignoring SIGHUP keeps the closing terminal from doing the work instead.
+    spec = "stubborn=" + shlex.join(["sh", "-c", f"trap '' HUP; {command}; true"])
+    with pexpect.spawn(ALAK, ["play", spec, "--colour", "white"], timeout=60) as play:
+        play.expect_exact("White> ")
+        play.kill(ending) if ending else play.sendline("quit")
+        play.expect(pexpect.EOF)
+        assert play.wait() == (128 + ending if ending else 0)
+    pids = [int(pid) for pid in notes()[-1].split()[1:]]
+    deadline = time.monotonic() + 20
+    while any(map(is_running, pids)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert list(map(is_running, pids)) == [False, False]
