@@ -44,18 +44,15 @@ class Connection(EngineProcess):
                 if stalled or monotonic() >= deadline:
                     raise
 
-    def explain_silence(self, waited: float, grace: float) -> FaultError:
-        """Close the engine's input: most programs then exit, and their buffers spill."""
+    def explain_silence(self, waited: float, grace: float, *, buffers: bool = False) -> FaultError:
+        """Close the engine's input: most programs then exit, and their buffers spill.
+
+        `buffers` says that another copy did answer this command, once its buffer was full.
+        """
         self.close_input()
         with suppress(ProcessError):
             self.receive(monotonic() + grace)
-            return FaultError(
-                "The engine did not flush its reply: it arrived only after the input was closed.",
-                "each reply at once",
-                "Output to a pipe waits in a buffer while the controller waits for it. Flush "
-                "stdout after every reply, and read commands a line at a time.",
-                blame="flush",
-            )
+            return _unflushed("after the input was closed")
         if REPLY_START.search(self.held):
             return FaultError(
                 "The engine did not end its reply with a blank line.",
@@ -63,6 +60,8 @@ class Connection(EngineProcess):
                 "A reply may have many lines, so the controller reads on until an empty one.",
                 blame="blank-line",
             )
+        if buffers:
+            return _unflushed("when many more commands followed it")
         if REPLY_START.search(self.stderr_tail):
             return FaultError(
                 "The engine printed its reply to stderr.",
@@ -81,5 +80,15 @@ class Connection(EngineProcess):
             why = "It seems to hang. If it is only slow, give a longer --timeout."
         else:
             problem = "The engine read the command, but never answered it."
-            why = "Every command gets one reply, if only `=` or `?` and a blank line."
+            why = "Every command gets a reply, if only `=` and a blank line, and then a flush."
         return FaultError(problem, "a reply", why)
+
+
+def _unflushed(when: str) -> FaultError:
+    return FaultError(
+        f"The engine did not flush its reply: it arrived only {when}.",
+        "each reply at once",
+        "Output to a pipe waits in a buffer while the controller waits for it. Flush stdout "
+        "after every reply, and read commands a line at a time.",
+        blame="flush",
+    )

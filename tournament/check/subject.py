@@ -13,6 +13,8 @@ from tournament.check.findings import Exchange, FaultError
 from tournament.process import EngineStartError, EngineTimeoutError, ProcessError
 
 _SLOW_COMMANDS = ("genmove", "reg_genmove", "boardsize", "clear_board", "alak-rules")
+# Some languages lose their buffer on exit, so the replies to this also overfill it.
+_SCOUT_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 1000 + b"quit\n"
 
 
 class Subject:
@@ -29,6 +31,7 @@ class Subject:
         self.transcript: list[Exchange] = []
         self.untidy: Exchange | None = None  # The first reply with anything stray around it.
         self._start_seconds = timeout
+        self._scout_answered = False
         self._connection: Connection | None = None
         self._set_up: list[Exchange] | None = None
 
@@ -37,16 +40,18 @@ class Subject:
         started = monotonic()
         with self._launch() as scout:
             try:
-                scout.send(b"protocol_version\nquit\n", started + self.timeout)
+                scout.send(_SCOUT_SCRIPT, started + self.timeout)
                 scout.close_input()
                 scout.receive(started + self.timeout)
+                self._scout_answered = True
             except ProcessError as error:
                 if not REPLY_START.search(scout.held):
                     if isinstance(error, EngineTimeoutError):
                         self.transcript = [Exchange("protocol_version", scout.held)]
                         fault = scout.explain_silence(self.timeout, 0)
                         raise self._completed(fault, scout) from None
-                    return
+                    if not REPLY_START.search(scout.stderr_tail):
+                        return
         self._start_seconds = 2 * (monotonic() - started) + self.brief_wait
 
     def begin_check(self, *, patient: bool) -> None:
@@ -162,7 +167,9 @@ class Subject:
                 fault = FaultError("The engine answered too often.", "one reply a command", why)
         except EngineTimeoutError:
             printed += connection.held
-            fault = connection.explain_silence(monotonic() - started, self.brief_wait / 2)
+            buffers = self._scout_answered and not connection.printed
+            waited = monotonic() - started
+            fault = connection.explain_silence(waited, self.brief_wait / 2, buffers=buffers)
             if not printed and fault.blame == "blank-line":
                 printed = connection.held
         except ProcessError as error:

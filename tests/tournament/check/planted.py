@@ -5,6 +5,7 @@ as a Go program would, and so shares nothing with the mistakes that `alak check`
 """
 
 import copy
+import os
 import random
 import re
 import sys
@@ -211,6 +212,8 @@ def serve():
             out.flush()
         if words[0] == "quit" and "ignores-quit" not in BUGS:
             break
+    if "loses-buffer" in BUGS:
+        os._exit(0)
     out.flush()
     time.sleep(1000 if "ignores-eof" in BUGS and words[0] != "quit" else 0)
 

@@ -20,6 +20,7 @@ from tournament.check.suite import Status
     ("bug", "check", "words"),
     [
         ("no-flush", "flush", "did not flush"),
+        ("no-flush loses-buffer", "flush", "did not flush"),
         ("no-blank-line", "blank-line", "did not end its reply with a blank line"),
         ("no-blank-line-on-errors", "blank-line", "did not end its reply with a blank line"),
         ("wrong-id", "ids", "the command had the id 7"),
@@ -85,6 +86,11 @@ def test_faults_that_a_tournament_never_meets_only_warn():
     results = results_of([*PLANTED, *bugs.split()], size=4, timeout=9)
     assert set(faults_in(results)) == {"undo", "final_score", "comments", "quit", "end-of-input"}
     assert Status.FAIL not in {each.status for each in results}
+
+
+@pytest.mark.extended
+def test_a_reply_left_unflushed_by_genmove_alone_is_still_named():
+    assert list(faults_of("no-flush-on-genmove", size=3, timeout=6)) == ["flush"]
 
 
 @pytest.mark.extended
