@@ -34,6 +34,7 @@ class Client:
         self._stderr = self._process.stderr
         self._reader = ReplyReader()
         self._awaiting_reply = False
+        self._has_replied = False
         self._descendants: set[psutil.Process] = set()
         self._stderr_tail = b""
         self._stderr_reader = Thread(target=self._drain_stderr, daemon=True)
@@ -45,13 +46,16 @@ class Client:
         Thread(target=lambda: outcome.put(self._exchange(command)), daemon=True).start()
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            self._note_descendants()
-            with suppress(Empty):
+            try:
                 reply = outcome.get(timeout=_SIGNAL_CHECK_SECONDS)
                 break
+            except Empty:
+                self._note_descendants()
         else:
             raise RunError(f"gave no reply to '{command}' in {seconds:g} s{self._last_words()}")
-        self._note_descendants()
+        if not self._has_replied:  # Looking is too slow to do for each move of a replay.
+            self._has_replied = True
+            self._note_descendants()
         if isinstance(reply, FloodError):
             raise RunError(str(reply))
         if reply is None:

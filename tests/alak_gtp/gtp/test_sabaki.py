@@ -40,6 +40,6 @@ def test_sabakis_board_and_sgf_agree_with_ours_over_whole_games(passes):
     assert passes("games")
 
 
-@pytest.mark.parametrize("engine", ["alphabeta", "mcts"])
+@pytest.mark.parametrize("engine", ["alphabeta", "mcts", "perfect"])
 def test_analysis_streams_in_both_dialects(passes, engine):
     assert passes("analysis", engine)
