@@ -1,21 +1,21 @@
 """Plays from the solver's table, and searches for as long as there is none."""
 
 import math
-import sys
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import ClassVar
 
 from alak_gtp import Choice, Engine, Game, InputError, Limits, Option
 from alak_gtp.engine import DEFAULT_SECONDS
+from engines.alphabeta import AlphaBetaEngine
+from engines.searching import Report
+from engines.solver.player import choose_from
+from engines.solver.store import warn
 from engines.solver.supply import TableSupply
 
 _PATIENCE_SECONDS = 2.0  # How long a table is worth waiting for, from when it was asked for.
 _WAITING_SHARE = 0.5  # Of a move's time. The rest is kept for the search.
 _POLL_SECONDS = 0.005
-
-Report = Callable[[Choice], None]
 
 
 class PerfectEngine(Engine):
@@ -73,8 +73,6 @@ class PerfectEngine(Engine):
             if not supply.table:
                 return choice
 
-        from engines.solver.player import choose_from
-
         choice = choose_from(
             supply.table, game, limits, should_stop, self.random, with_lines=report is not None
         )
@@ -93,8 +91,6 @@ class PerfectEngine(Engine):
 
     def _search(self, game: Game, limits: Limits, report: Report | None) -> Choice:
         if not self._searcher:
-            from engines.alphabeta import AlphaBetaEngine
-
             memory = min(self.options["memory"], AlphaBetaEngine.OPTIONS["memory"].default)
             threads = self.options["threads"]
             self._searcher = AlphaBetaEngine(self.seed, threads=threads, memory=memory)
@@ -104,9 +100,7 @@ class PerfectEngine(Engine):
 
     def _explain(self, supply: TableSupply) -> None:
         not_ready = f"the table for {supply.size} points of {supply.rules} is not ready yet"
-        notice = f"alak: {supply.failure or not_ready}, so perfect is searching instead\n"
+        notice = f"{supply.failure or not_ready}, so perfect is searching instead"
         if notice != self._last_notice:
             self._last_notice = notice
-            with suppress(OSError, ValueError):
-                sys.stderr.write(notice)
-                sys.stderr.flush()
+            warn(notice)

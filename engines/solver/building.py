@@ -59,7 +59,8 @@ def _progress(line: Line, sweeps: int) -> Progress:
 def _share_out(
     tasks: Sequence[Callable[[], int | None]], threads: int, tick: Callable[[], None]
 ) -> int:
-    """Do every task, and add up what they return. This thread calls `tick` before each of its."""
+    """Do every task, and add up what they return. Only this thread calls `tick`."""
+    tick()
     waiting = iter(tasks)
     results: list[int] = []
     failures: list[Exception] = []
@@ -80,8 +81,8 @@ def _share_out(
         for helper in helpers:
             helper.start()
         for task in waiting:
-            tick()
             results.append(task() or 0)
+            tick()
     finally:
         abandoned.set()
         for helper in helpers:

@@ -1,5 +1,6 @@
 """What a table costs, known before any work is done, and whether this machine can pay."""
 
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def check_fits(size: int, rules: str, *, built: bool, allowance: int | None) -> 
 def format_bytes(amount: float) -> str:
     amount /= 1 << 20
     for unit in ("MB", "GB", "TB", "PB"):
-        if amount < 1000:
+        if amount < 999.5:
             return f"{amount:.3g} {unit}"
         amount /= 1024
     return f"{amount:,.0f} EB"
@@ -66,4 +67,8 @@ def _free_memory() -> int:
     for path in _CONTAINER_LIMITS:  # psutil sees the whole host.
         with suppress(OSError, ValueError), open(path) as limit:
             free = min(free, int(limit.read()))
+    if sys.platform == "linux":
+        process = psutil.Process()
+        if (address_space := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            free = min(free, max(address_space - process.memory_info().vms, 0))
     return free

@@ -22,7 +22,7 @@ def choose_from(
     *,
     with_lines: bool,
 ) -> Choice:
-    values = _in_order_of_play(table, game, random)
+    values = _in_order_of_play(table, game, random, should_stop)
     max_nodes = limits.nodes or (_MAX_NODES if limits.seconds is None else float("inf"))
     outlooks, nodes, depth = review(
         table, game, values, lambda nodes: nodes >= max_nodes or should_stop(), limits.depth
@@ -38,7 +38,9 @@ def choose_from(
     return Choice(candidates[0].move, candidates, nodes + len(values), max(depth, 1))
 
 
-def _in_order_of_play(table: Table, game: Game, random: Random) -> list[MoveValue]:
+def _in_order_of_play(
+    table: Table, game: Game, random: Random, should_stop: Callable[[], bool]
+) -> list[MoveValue]:
     """Best first. The seed breaks ties, and without a win the hardest move to answer leads."""
     values = move_values(table, game)
     first = values[0]
@@ -48,7 +50,7 @@ def _in_order_of_play(table: Table, game: Game, random: Random) -> list[MoveValu
     else:
         equals = [*takewhile(lambda each: each.rank == first.rank, values)]
     random.shuffle(equals)
-    if hopeful and len(equals) > 1:
+    if hopeful and len(equals) > 1 and not should_stop():
         equals.sort(key=lambda each: -_share_of_mistakes(table, game, each))
     return equals + values[len(equals) :]
 

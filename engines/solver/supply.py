@@ -1,13 +1,14 @@
 """Gets a table on a thread of its own, so that no move has to wait for it."""
 
+import atexit
 import time
 from threading import Event, Thread
-from typing import TYPE_CHECKING
 
 from alak_gtp.errors import RunError
+from engines.solver.store import obtain_table
+from engines.solver.table import Table
 
-if TYPE_CHECKING:
-    from engines.solver.table import Table
+_SAVING_SECONDS = 1.0  # How long a process that is leaving waits for a table to reach the cache.
 
 
 class _CancelledError(Exception):
@@ -23,16 +24,14 @@ class TableSupply:
         self.failure: str | None = None
         self.finished = Event()  # Set once there is a table or a failure.
         self._cancelled = False
-        Thread(target=self._obtain, args=(threads, allowance), daemon=True).start()
+        self._thread = Thread(target=self._obtain, args=(threads, allowance), daemon=True)
+        self._thread.start()
 
     def cancel(self) -> None:
         self._cancelled = True
 
     def _obtain(self, threads: int, allowance: int) -> None:
         try:
-            # Even the imports take longer than a short move.
-            from engines.solver.store import obtain_table
-
             obtain_table(
                 self.size,
                 self.rules,
@@ -46,12 +45,17 @@ class TableSupply:
         except _CancelledError:
             pass
         finally:
+            atexit.unregister(self._finish_saving)
             self.finished.set()
 
     def _watch(self, progress: object) -> None:
         if self._cancelled:
             raise _CancelledError
 
-    def _publish(self, table: "Table") -> None:
+    def _publish(self, table: Table) -> None:
+        atexit.register(self._finish_saving)
         self.table = table
         self.finished.set()
+
+    def _finish_saving(self) -> None:
+        self._thread.join(_SAVING_SECONDS)

@@ -166,6 +166,12 @@ def test_it_follows_changes_of_size_and_rules(tmp_path):
     assert "alak-6.v1.table" in os.listdir(tmp_path)
 
 
+def test_it_quits_cleanly_in_the_middle_of_a_build(tmp_path):
+    words = ["perfect", "--size", 16, "--move-time", 0.5, "--option", "threads=2"]
+    assert len(gtp_replies("genmove b\nquit\n", *words, ALAK_CACHE=str(tmp_path))) == 2
+    assert not list(tmp_path.glob("*.table"))
+
+
 def test_a_finished_game_is_refused():
     with pytest.raises(InputError, match="over"):
         load_engine("perfect").choose(game_after("pass pass"), Limits())
