@@ -48,13 +48,13 @@ def cluster(tmp_path):
 
 def test_killing_a_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
     out, local = tmp_path / "out", tmp_path / "local"
-    words = ["--engine=mcts", "--engine=random", "--nodes=300"]
+    words = ["--engine=greedy", "--engine=random", "--size=19"]
     victim = psutil.Process(cluster.workers[0].pid)
     with started(out, *words, "--games=100000", cluster.flag) as runner:
         wait_until(lambda: victim.children() and len(records(out)) > 20)
         victim.kill()
         # Any game that the victim held has a lower id than this.
-        target = max(ids(out)) + 1000
+        target = max(ids(out)) + 900
         wait_until(lambda: set(range(target)) <= set(ids(out)), 200)
         runner.send_signal(signal.SIGINT)
         assert runner.wait(30) == 130

@@ -93,6 +93,7 @@ def test_options_reach_the_command_line(load):
         ('engines = ["mcts", "gredy"]', "Did you mean 'greedy'?"),
         (ENGINES + 'folder = "nowhere"', "mïne, folder: there is no"),
         (ENGINES + 'watch = "*.net"', "mïne, watch: nothing"),
+        (ENGINES + 'folder = " "', "folder: it is empty"),
         (ENGINES + "nodes = 5", "put them in its arguments"),
         (ENGINES + 'startup = ["# only a comment"]', "is not one GTP command"),
         ("size = " + "[" * 5000, "nested too deeply"),

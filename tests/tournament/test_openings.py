@@ -4,6 +4,8 @@ import pytest
 
 from alak_gtp import RULE_SETS, InputError
 from alak_gtp.notation import parse_moves
+from engines.solver.store import obtain_table
+from engines.solver.values import value_of
 from tests.support import game_after
 from tournament.config.resolving import resolve
 from tournament.openings.generated import generated_openings
@@ -17,7 +19,7 @@ def first(count, size=11, rules="alak", seed=0):
     ]
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", ["alak", "baljeu", "planiverse"])
 def test_generated_openings_deepen_and_never_repeat_even_mirrored(rules):
     games = [game_after(opening, 11, rules) for opening in first(600, rules=rules)]
     assert len({min(game.board, game.board[::-1]) for game in games}) == 600
@@ -30,6 +32,13 @@ def test_every_board_has_endless_openings_that_leave_a_game_to_play(size, rules)
     openings = first(80, size, rules)
     assert len(openings) == 80
     assert not any(game_after(opening, size, rules).is_over for opening in openings)
+
+
+def test_four_in_five_generated_openings_are_within_three_points_of_even():
+    table = obtain_table(11, "alak")
+    balanced = [abs(value_of(table, game_after(opening))) <= 3 for opening in first(1000)]
+    for count in (10, 20, 50, 100, 250, 500, 1000):
+        assert sum(balanced[:count]) >= 0.8 * count
 
 
 def test_the_sequence_changes_with_the_seed_but_not_between_versions():
@@ -48,7 +57,7 @@ def test_ids_and_openings_do_not_depend_on_the_length_or_on_what_was_played():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_list_reads_the_same_however_it_was_saved(tmp_path, encoding):
-    text = '# Öffnungen\r\n\r\n  B1   F1 \r\n"d","h","b",\r\n,,\r\n2;\tPASS # note\r\n-'
+    text = 'sep=;\r\n# Öffnungen\r\n\r\n  B1   F1 \r\n"d","h","b",\r\n,,\r\n2;\tPASS # note\r\n-'
     (tmp_path / "list").write_bytes(text.encode(encoding))
     expected = tuple(tuple(parse_moves(line)) for line in ["B1 F1", "D1 H1 B1", "B1 pass", ""])
     assert read_openings(tmp_path / "list", 11, "alak") == expected

@@ -1,5 +1,6 @@
 """The kinds of value in a config, and the ways in which people write them."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -44,6 +45,20 @@ def _number(parse: Callable[[str], float]) -> BeforeValidator:
 def _plain_text(text: str) -> str:
     if "\0" in text:
         raise InputError("it holds a NUL character")
+    if re.search("[\ud800-\udfff]", text):  # How Python holds an argument's undecodable bytes.
+        raise InputError("it is not UTF-8 text")
+    return text
+
+
+def _trimmed(text: str) -> str:
+    if not text.strip():
+        raise InputError("it is empty; fill it in, or leave the key out")
+    return text.strip()
+
+
+def _name(text: str) -> str:
+    if len(text) > MAX_NAME_LENGTH:
+        raise InputError(f"a name has at most {MAX_NAME_LENGTH} characters")
     return text
 
 
@@ -80,8 +95,8 @@ ErrorRate = Annotated[Number, Field(gt=0, lt=0.5)]
 Size = Annotated[Integer, AfterValidator(checked_size)]
 Clock = Annotated[TimeLimit, PlainValidator(lambda value: parse_clock(str(value)))]
 Word = Annotated[str, AfterValidator(_plain_text), BeforeValidator(_scalar)]
-Text = Annotated[Word, AfterValidator(str.strip), Field(min_length=1)]
-Name = Annotated[Text, Field(max_length=MAX_NAME_LENGTH)]
+Text = Annotated[Word, AfterValidator(_trimmed)]
+Name = Annotated[Text, AfterValidator(_name)]
 RuleSet = Annotated[str, AfterValidator(lambda name: rules_named(name).name)]
 Command = Annotated[tuple[Word, ...], BeforeValidator(_command)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_one_or_many)]

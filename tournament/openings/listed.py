@@ -11,8 +11,8 @@ from tournament.settings import Opening
 MAX_LIST_BYTES = 16 * 2**20
 EMPTY_BOARD = "-"
 
-# Spreadsheets quote cells, and joining two files leaves a byte-order mark in the middle.
-_NOISE = re.compile("[\"'\ufeff\u200b]")
+# Spreadsheets quote cells and name their separator, and joined files hold byte-order marks.
+_NOISE = re.compile("^sep=.$|[\"'\ufeff\u200b]")
 
 
 def read_openings(path: str, size: int, rules: str) -> tuple[Opening, ...]:

@@ -78,7 +78,7 @@ def notes(summary: Summary) -> list[str]:
         f"Endings: {counts(summary.reasons)}.",
         f"Duplicate games: {summary.duplicate_games:,}.",
     ]
-    if summary.duplicate_pairs:
+    if summary.duplicate_pairs > summary.games / 100:
         lines.append(
             f"Pairs that repeat another move for move: {summary.duplicate_pairs:,}. They make the "
             "intervals too narrow; use more openings."
