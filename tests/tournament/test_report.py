@@ -6,6 +6,7 @@ import shutil
 import pytest
 from sgfmill import sgf_grammar
 
+from alak_gtp.sgf.reader import from_sgf
 from tests.support import DATA, run_alak
 from tests.tournament.running import folder_of, pair_records, record, records, tournament
 
@@ -74,7 +75,8 @@ def test_names_stay_text_in_every_format(tmp_path):
     assert "<b>" not in (tmp_path / "report.html").read_text()
 
 
-def test_a_record_with_an_illegal_move_is_named_and_the_figures_still_come(tmp_path):
-    done = run_alak("report", folder_of(tmp_path, [record(7, moves=["A1", "A1"])]))
-    assert "game 7: A1 is illegal" in done.stderr
-    assert done.stdout.startswith("1 game ")
+def test_the_collection_holds_each_games_moves(sample):
+    report(sample, "--csv")
+    collection = (sample / "games.sgf").read_bytes()
+    for index, game in enumerate(records(sample)):
+        assert [str(move) for move in from_sgf(collection, index=index).moves] == game["moves"]

@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     if printer is print_text or not (folder.html.exists() and folder.sgf.exists()):
         try:
             write_files(folder, summary, manifest)
-        except (RunError, InputError) as error:  # The figures do not depend on these files.
+        except RunError as error:  # The figures do not depend on these files.
             notify(f"Warning: report.html and games.sgf were not rebuilt: {error}")
     printer(summary)
     return 0

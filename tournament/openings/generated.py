@@ -7,6 +7,7 @@ from random import Random
 from alak_gtp.kernels.bitboard import Line
 from alak_gtp.notation import STONES
 from alak_gtp.rules import line_for
+from tournament.digests import DigestSet, digest
 from tournament.openings.balance import screens
 from tournament.settings import Opening
 
@@ -30,7 +31,7 @@ def generated_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
 def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
     line = line_for(size, rules)
     random = Random(f"openings {seed}")
-    seen: set[int] = set()
+    seen = DigestSet()
     for passes in screens(line):
         for depth in range(2, size):
             misses = 0
@@ -39,8 +40,7 @@ def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
                 points, own, foe = _draw(line, depth, random)
                 if not points or not passes(line, own, foe):
                     continue
-                if (key := _key(size, own, foe)) not in seen:
-                    seen.add(key)
+                if seen.add(_key(size, own, foe)):
                     misses = 0
                     yield tuple(STONES[point] for point in points)
 
@@ -63,8 +63,7 @@ def _draw(line: Line, depth: int, random: Random) -> tuple[list[int], int, int]:
     return [], 0, 0
 
 
-def _key(size: int, own: int, foe: int) -> int:
+def _key(size: int, own: int, foe: int) -> bytes:
     """The same for a position and its mirror image."""
-    forwards = own << size | foe
-    backwards = int(f"{foe << size | own:0{2 * size}b}"[::-1], 2)
-    return min(forwards, backwards)
+    own_row, foe_row = f"{own:0{size}b}", f"{foe:0{size}b}"
+    return digest(min(own_row + foe_row, own_row[::-1] + foe_row[::-1]))

@@ -110,9 +110,12 @@ class ClusterPool:
         return threads
 
     def _submit(self, function: Callable[..., object], argument: object, **placing: object) -> Any:
-        return self._client.submit(
-            function, self._run, self._conditions, argument, pure=False, **placing
-        )
+        try:
+            return self._client.submit(
+                function, self._run, self._conditions, argument, pure=False, **placing
+            )
+        except self._dask.client.ClosedClientError:
+            raise self._lost() from None
 
     def _send(self, batch: list[Fixture]) -> None:
         task = self._submit(cluster_tasks.play, batch)

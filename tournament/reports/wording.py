@@ -12,6 +12,8 @@ _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 
 def printable(text: str, keep: str = "") -> str:
     """Someone's text, with the characters that would command a terminal spelled out."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(mark)[1:-1] if mark not in keep and _is_control(mark) else mark for mark in text
     )

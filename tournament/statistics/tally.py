@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from tournament.digests import DigestSet, digest
 from tournament.records import FORFEITS, GameRecord
 
 
@@ -77,9 +78,9 @@ class Tally:
         self.boards: dict[tuple[int, str, float], None] = {}
         self.moves = 0
         self.duplicate_games = 0
-        self._seen_games: set[int] = set()
-        self._seen_pairs: set[int] = set()
-        self._halves: dict[tuple[int, str, str], tuple[int, int]] = {}
+        self._seen_games = DigestSet()
+        self._seen_pairs = DigestSet()
+        self._halves: dict[tuple[int, str, str], tuple[int, bytes]] = {}
 
     @property
     def games(self) -> int:
@@ -91,9 +92,8 @@ class Tally:
         self.boards[record.size, record.rules, record.komi] = None
         self.moves += len(record.moves) - record.opening
         self._add_to_engines(record)
-        identity = hash((record.black, record.white, record.result, *record.moves))
-        self.duplicate_games += identity in self._seen_games
-        self._seen_games.add(identity)
+        identity = digest(repr((record.black, record.white, record.result)) + "".join(record.moves))
+        self.duplicate_games += not self._seen_games.add(identity)
         self._add_to_pairing(record, identity)
 
     def _add_to_engines(self, record: GameRecord) -> None:
@@ -108,7 +108,7 @@ class Tally:
             if half_points == 0 and record.reason in FORFEITS:
                 totals.forfeits[record.reason] += 1
 
-    def _add_to_pairing(self, record: GameRecord, identity: int) -> None:
+    def _add_to_pairing(self, record: GameRecord, identity: bytes) -> None:
         pairing, half_points = (record.black, record.white), record.black_half_points
         if pairing not in self.pairings:
             if pairing[::-1] not in self.pairings:
@@ -123,6 +123,5 @@ class Tally:
             self._halves[record.pair, record.black, record.white] = (half_points, identity)
             return
         totals.pairs[half_points + partner[0]] += 1
-        if (pair_identity := identity ^ partner[1]) not in self._seen_pairs:
-            self._seen_pairs.add(pair_identity)
+        if self._seen_pairs.add(digest(repr(sorted([identity, partner[1]])))):
             totals.distinct_pairs[half_points + partner[0]] += 1
