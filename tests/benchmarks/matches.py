@@ -1,0 +1,102 @@
+"""Playing strength, through our runner: against baseline.c, against greedy, and on two threads.
+
+python -m tests.benchmarks.matches [baseline] [greedy] [threads] [--pairs N]
+"""
+
+import argparse
+import json
+import shlex
+import tempfile
+from itertools import permutations
+from pathlib import Path
+from random import Random
+
+from alak_gtp import Game, IllegalMoveError, Move
+from tests.support import ALAK, build_baseline, run_alak
+
+SEARCHERS = ("alphabeta", "mcts")
+SECONDS = 0.02
+
+
+def ours(name, *flags):
+    """A command, so that the runner sets no clock and the engine spends all of its time."""
+    return shlex.join([ALAK, "gtp", name, "--move-time", str(SECONDS), *flags])
+
+
+def two_stone_openings(size, rules, count):
+    """Distinct and uniformly random, however lopsided."""
+    openings = []
+    for points in permutations(range(size), 2):
+        game = Game(size, rules)
+        try:
+            for point in points:
+                game.play(Move(point))
+        except IllegalMoveError:
+            continue
+        openings.append(" ".join(map(str, game.moves)))
+    return Random(1).sample(openings, count)
+
+
+def match(title, first, second, pairs, *, size=19, rules="alak", concurrency=2, balanced=False):
+    with tempfile.TemporaryDirectory() as folder:
+        words = ["--engine", f"first={first}", "--engine", f"second={second}", "--out", "out"]
+        words += ["--size", size, "--rules", rules, "--games", 2 * pairs]
+        if not balanced:
+            Path(folder, "openings").write_text("\n".join(two_stone_openings(size, rules, pairs)))
+            words += ["--openings", "openings"]
+        done = run_alak(
+            "tournament", *words, "--concurrency", concurrency, cwd=folder, timeout=None
+        )
+        assert done.returncode == 0, done.stderr
+        report = json.loads(run_alak("report", "out", "--json", cwd=folder).stdout)
+    result = report["matches"][0]
+    low, high = (100 / (1 + 10 ** (-result[end] / 400)) for end in ("elo_low", "elo_high"))
+    print(
+        f"{title}: {100 * result['score']:.1f}% ({low:.1f} to {high:.1f}), "
+        f"Elo {result['elo']:+.0f} ({result['elo_low']:+.0f} to {result['elo_high']:+.0f}), "
+        f"W-D-L {result['wins']}-{result['draws']}-{result['losses']}, "
+        f"{sum(result['distinct_pairs'])} distinct pairs, endings {report['reasons']}",
+        flush=True,
+    )
+
+
+def against_baseline(name, pairs):
+    with tempfile.TemporaryDirectory() as folder:
+        baseline = shlex.join([str(build_baseline(folder)), "gtp", str(SECONDS)])
+        match(f"{name} against baseline.c", ours(name), baseline, pairs)
+
+
+def against_greedy(name, pairs):
+    for size, rules in ((19, "alak-3pass"), (19, "baljeu"), (19, "planiverse"), (52, "alak")):
+        title = f"{name} against greedy, {rules} on {size}"
+        match(title, ours(name), ours("greedy"), pairs, size=size, rules=rules)
+
+
+def on_two_threads(name, pairs):
+    # On 19 points both sides are so near perfect that most pairs split.
+    two = ours(name, "--option", "threads=2")
+    match(
+        f"{name}, two threads against one",
+        two,
+        ours(name),
+        pairs,
+        size=25,
+        concurrency=1,
+        balanced=True,
+    )
+
+
+def main():
+    suites = {"baseline": against_baseline, "greedy": against_greedy, "threads": on_two_threads}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help="all, unless some are named")
+    parser.add_argument("--pairs", type=int, default=200)
+    parser.add_argument("--engine", choices=SEARCHERS, help="only this one")
+    arguments = parser.parse_args()
+    for suite in arguments.suites or suites:
+        for name in [arguments.engine] if arguments.engine else SEARCHERS:
+            suites[suite](name, arguments.pairs)
+
+
+if __name__ == "__main__":
+    main()
