@@ -3,7 +3,9 @@ BIN := .venv/bin
 KERNELS := $(wildcard alak_gtp/*.pxd */kernels/*.py */kernels/*.pxd)
 
 # Compiling is left to the rule for .venv/kernels, which rebuilds only what changed.
-INSTALL := ALAK_INTERPRETED=1 $(BIN)/pip install --quiet --editable
+# The compat mode is a plain path entry; the default import hook slows every start-up.
+INSTALL := ALAK_INTERPRETED=1 $(BIN)/pip install --quiet \
+	--config-settings editable_mode=compat --editable
 
 .PHONY: build demo test test-extended lint clean
 

@@ -10,8 +10,10 @@ import tempfile
 from contextlib import closing
 from random import Random
 
-from alak_gtp import PASS, Game, Limits, load_engine
+from alak_gtp import PASS, Game
 from alak_gtp.gtp.client import Client
+from engines.solver.store import obtain_table
+from engines.solver.values import move_values
 from tests.support import ALAK, build_baseline, game_after, rows
 
 SECONDS = "0.1"
@@ -20,7 +22,7 @@ PATIENCE = 30
 
 def fresh_puzzles(size, count, random):
     """Random positions, won or drawn, where at most a third of the moves keep that result."""
-    perfect, puzzles = load_engine("perfect"), {}
+    table, puzzles = obtain_table(size, "alak"), {}
     while len(puzzles) < count:
         game = Game(size)
         for _ in range(random.randint(1, size)):
@@ -28,7 +30,7 @@ def fresh_puzzles(size, count, random):
             if game.is_over:
                 break
         else:
-            values = exact_values(game)
+            values = {value.move: value.margin for value in move_values(table, game)}
             best = max(values.values())
             good = [str(move) for move, value in values.items() if value >= min(best, 1)]
             if best >= 0 and 3 * len(good) <= len(values) and len(values) > 3:
