@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+import textwrap
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -128,6 +129,7 @@ def _readme(language: str, alak: str) -> str:
     starter = STARTERS[language]
     build, check, tournament = first_steps(language, alak)
     rebuild = f"{build}\n" if starter.command else ""
+    change = textwrap.fill(f"Then change `{starter.source}`. {starter.improvement}", 100)
     return f"""\
 # My Alak engine
 
@@ -152,7 +154,7 @@ Keep today's version as the one to beat:
 {starter.keep}
 ```
 
-Then change `{starter.source}`. {starter.improvement}
+{change}
 
 Match the two:
 

@@ -1,6 +1,7 @@
 """Finds the mistakes that best explain an engine's answers. It does no I/O."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from alak_gtp import RULE_SETS
@@ -27,22 +28,21 @@ class Diagnoser:
     def __init__(self, size: int, rules: str, seen: Sequence[Observation]) -> None:
         self._size = size
         self._rules = rules
-        self._seen = seen
+        self._seen = sorted(seen, key=lambda each: not each.wrong)  # These rule out the most.
 
     def diagnose(self) -> Diagnosis:
         chosen: list[Mistake] = []
         unexplained = wrong = [each for each in self._seen if each.wrong]
         near: list[Mistake] = []
         while unexplained and len(chosen) < _MOST_MISTAKES:
-            misses = {
-                mistake: self._misses([*chosen, mistake])
-                for mistake in Mistake
-                if any(self.predicts([*chosen, mistake], each) for each in unexplained)
-            }
-            best = min(misses, key=lambda mistake: len(misses[mistake]), default=None)
-            if best is None or len(misses[best]) >= len(unexplained):
+            best = None
+            for mistake in Mistake:
+                misses = self._misses([*chosen, mistake], len(unexplained))
+                if len(misses) < len(unexplained):
+                    best, unexplained = mistake, misses
+            if best is None:
                 break
-            chosen, unexplained = [*chosen, best], misses[best]
+            chosen = [*chosen, best]
             if len(chosen) == 1 and 2 * len(unexplained) <= len(wrong):
                 near = chosen  # A bug of the same kind, if not the very one.
         return Diagnosis(near, exact=False) if unexplained else Diagnosis(chosen, exact=True)
@@ -69,5 +69,6 @@ class Diagnoser:
                 return rules
         return None
 
-    def _misses(self, mistakes: list[Mistake]) -> list[Observation]:
-        return [each for each in self._seen if not self.predicts(mistakes, each)]
+    def _misses(self, mistakes: list[Mistake], enough: int) -> list[Observation]:
+        misses = (each for each in self._seen if not self.predicts(mistakes, each))
+        return list(islice(misses, enough))

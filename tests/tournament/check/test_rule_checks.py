@@ -27,7 +27,6 @@ from tournament.check.trials import continuation, short_trials
         ("no-edge", "capture-edge", "no capture against the edge", 4),
         ("left-only", "capture-both-sides", "one side only", 4),
         ("first-side-only", "capture-both-sides", "when both are due", 6),
-        ("short-runs", "capture", "", 10),
         ("white-cannot-capture", "capture", "", 6),
         ("no-pass", "passing", "refuses every pass", 1),
         ("overwrites", "occupied", "", 2),
@@ -49,6 +48,7 @@ def test_a_planted_bug_fails_only_the_check_that_names_it(bug, check, cause, mos
     [
         ("suicide single-ko", "alak", 5, {"suicide", "ko-every-point"}),
         ("counts-i", "alak", 11, {"points"}),
+        ("short-runs", "alak", 7, {"capture"}),
         ("suicide", "alak-3pass", 1, {"suicide"}),
         ("baljeu ko-for-ever", "baljeu", 5, {"ko-lifts"}),
         ("baljeu no-edge", "baljeu", 5, {"capture-edge"}),
