@@ -12,6 +12,7 @@ import pytest
 from alak_gtp import Game
 from alak_gtp.errors import RunError
 from alak_gtp.terminal.opponents import ForeignOpponent
+from tests.alak_gtp.terminal.prompts import wait_at_prompt
 from tests.support import ALAK, game_after, run_alak
 
 # It knows only the required commands, and does what its first argument says on `genmove`.
@@ -150,7 +151,7 @@ def test_no_process_is_left_behind(ending):
     # Ignoring SIGHUP keeps the closing terminal from doing the work instead.
     spec = "stubborn=" + shlex.join(["sh", "-c", f"trap '' HUP; {command}; true"])
     with pexpect.spawn(ALAK, ["play", spec, "--colour", "white"], timeout=60) as play:
-        play.expect_exact("White> ")
+        wait_at_prompt(play, "White> ")
         play.kill(ending) if ending else play.sendline("quit")
         play.expect(pexpect.EOF)
         assert play.wait() == (128 + ending if ending else 0)

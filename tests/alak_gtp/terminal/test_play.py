@@ -10,6 +10,7 @@ from alak_gtp import RULE_SETS, Game
 from alak_gtp.sgf.reader import from_sgf
 from alak_gtp.terminal.explanations import rules_text
 from alak_gtp.terminal.lessons import LESSONS
+from tests.alak_gtp.terminal.prompts import wait_at_prompt
 from tests.support import ALAK, run_alak
 
 TWO_PEOPLE = ("--two-players", "--size", 6)
@@ -76,7 +77,7 @@ def test_a_terminal_gets_colour_unless_no_color_is_set():
 @pytest.mark.parametrize(("key", "status"), [("d", 0), ("c", 130)])
 def test_a_control_key_leaves_without_a_traceback(key, status):
     with on_terminal("random") as play:
-        play.expect_exact("Black> ")
+        wait_at_prompt(play, "Black> ")
         play.sendcontrol(key)
         play.expect(pexpect.EOF)
         assert "Traceback" not in play.before
