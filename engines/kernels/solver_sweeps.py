@@ -87,7 +87,7 @@ class Agenda:
 @cython.final
 @cython.cclass
 class Slice:
-    """Consecutive boards, with their moves. One thread at a time may work on it."""
+    """Up to 32,768 consecutive boards, with their moves. One thread at a time may work on it."""
 
     index: StateIndex
     line: Line
@@ -102,13 +102,13 @@ class Slice:
     successors: Int32Array  # For each board: after each legal stone from A1 up, then after a pass.
     block_starts: Int32Array  # Where each block's successors begin.
     move_counts: Int8Array  # By board; inverted once all its bounds have met, and so are final.
-    # By state. After a pass: the score if a second pass ends the game, and otherwise UNBOUNDED.
+    # At `detail`. After a pass: the score if a second pass ends the game, and otherwise UNBOUNDED.
     # With ko points: the moves that they forbid, which are consecutive, as `_span` writes them.
     details: Int8Array
     spans: Int16Array  # Undoes `_span`.
 
     changes: cython.int
-    changed: Int32Array  # The boards that `evaluate` left for `commit`,
+    changed: Int16Array  # From `start`, the boards that `evaluate` left for `commit`,
     pending: Int8Array  # and their bounds.
     least: Int32Array  # Scratch: the least successors' bounds before each move, and from it on.
 
@@ -128,7 +128,7 @@ class Slice:
         self.block_starts = zeros("i", (stop - start) // BLOCK + 1)
         self.move_counts = zeros("b", stop - start)
         self.details = zeros("b", states + 1)
-        self.changed = zeros("i", stop - start)
+        self.changed = zeros("h", stop - start)
         self.pending = zeros("b", 2 * states + 1)
         self.least = zeros("i", 4 * (self.line.size + 1))
         self.spans = zeros("h", 256)
@@ -174,14 +174,14 @@ class Slice:
             self.successors[at] = self.index.state(foe, own, 0, True)
             self.open(state + 1, legal, score)
             ends: cython.bint = self.line.scored_by_passes(own, foe, 2)
-            self.details[state + 1 - self.first_state] = score if ends else _UNBOUNDED
+            self.details[self.detail(board, state + 1)] = score if ends else _UNBOUNDED
         state += self.index.without_ko
         enclosed: Bits = self.index.enclosed(own, foe)
         marks: Bits = self.index.ko_marks(foe, enclosed)
         while marks:
             ko: Bits = self.index.ko_at(marks & ~(marks - 1), enclosed)
             begin: cython.int = count(legal & ((ko & ~(ko - 1)) - 1))
-            self.details[state - self.first_state] = _span(begin, begin + count(legal & ko))
+            self.details[self.detail(board, state)] = _span(begin, begin + count(legal & ko))
             self.open(state, legal & ~ko, score)
             marks &= marks - 1
             state += 1
@@ -195,6 +195,14 @@ class Slice:
         goes_on: cython.bint = legal != 0 or self.line.go_like
         self.bounds[2 * state] = -_UNBOUNDED if goes_on else score
         self.bounds[2 * state + 1] = _UNBOUNDED if goes_on else score
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def detail(self, board: cython.longlong, state: cython.longlong) -> cython.longlong:
+        """Without passes every board has one plain state, which needs no room in `details`."""
+        return state - self.first_state - (0 if self.line.go_like else board - self.start)
 
     def evaluate(self, every: cython.bint) -> int:
         """Work out new bounds for the boards that are due, or `every` one. Count the changed."""
@@ -212,7 +220,7 @@ class Slice:
                     moves: cython.int = self.move_counts[board - self.start]
                     if (moves >= 0) & (every | self.agenda.boards[board]):
                         written: cython.int = self.evaluate_board(board, at, moves, filled)
-                        self.changed[self.changes] = board
+                        self.changed[self.changes] = board - self.start
                         self.changes += written != 0
                         filled += written
                     self.agenda.boards[board] = 0
@@ -250,7 +258,7 @@ class Slice:
             after = self.successors[at + stones]
             pass_low = self.bounds[2 * after]
             pass_high = self.bounds[2 * after + 1]
-            score: cython.int = self.details[state + 1 - self.first_state]
+            score: cython.int = self.details[self.detail(board, state + 1)]
             if score == _UNBOUNDED:
                 news = self.propose(state + 1, out + 2, low, high, pass_low, pass_high)
             else:
@@ -269,7 +277,7 @@ class Slice:
             self.least[4 * move + 3] = high
         slot: cython.int
         for slot in range(self.index.without_ko, states):
-            span: cython.int = self.spans[self.details[state + slot - self.first_state] + 128]
+            span: cython.int = self.spans[self.details[self.detail(board, state + slot)] + 128]
             low = min(self.least[4 * (span >> 8)], self.least[4 * (span & 255) + 2])
             high = min(self.least[4 * (span >> 8) + 1], self.least[4 * (span & 255) + 3])
             news |= self.propose(state + slot, out + 2 * slot, low, high, pass_low, pass_high)
@@ -306,7 +314,7 @@ class Slice:
         state: cython.longlong
         with cython.nogil:
             for change in range(self.changes):
-                board: cython.longlong = self.changed[change]
+                board: cython.longlong = self.start + self.changed[change]
                 first: cython.longlong = self.index.first[board]
                 slots: Bits = 0
                 gaps: cython.int = 0

@@ -31,7 +31,7 @@ def unwatched(progress: Progress) -> None:
 
 def build_table(line: Line, threads: int = 1, watch: Watcher = unwatched) -> Table:
     index = StateIndex(line)
-    length = BLOCK * (2048 if is_compiled() else 8)
+    length = BLOCK * (1024 if is_compiled() else 8)
     ranges = [(at, min(at + length, index.boards)) for at in range(0, index.boards, length)]
     tick = partial(watch, Progress("listing moves", 0))
     _share_out([partial(index.lay_out, *each) for each in ranges], 1, tick)
