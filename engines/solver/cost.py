@@ -29,7 +29,7 @@ def estimate(size: int, rules: str) -> Cost:
     else:
         boards, states = 7.18e6 * 3.0 ** (size - 15), 15.63e6 * 3.093 ** (size - 15)
     to_hold = 4 * boards + 4 * states
-    moves = boards * size / 3
+    moves = boards * (size / 3 + rules_named(rules).go_like)
     return Cost(round(states), round(to_hold + 4 * moves + 4 * boards + 2 * states), round(to_hold))
 
 
