@@ -6,16 +6,23 @@ from contextlib import suppress
 from typing import Any, Literal, overload
 
 _HUGE_PAGE = 2 << 20
+_WholeKind = Literal["b", "h", "i", "Q"]
 
 
 @overload
-def zeros(kind: Literal["b", "h", "i", "Q"], length: int) -> "memoryview[int]": ...
+def zeros(kind: _WholeKind, length: int, *, gradual: bool = False) -> "memoryview[int]": ...
 @overload
-def zeros(kind: Literal["d"], length: int) -> "memoryview[float]": ...
-def zeros(kind: Literal["b", "h", "i", "Q", "d"], length: int) -> "memoryview[Any]":
-    """An array of the `struct` type `kind`. Pages cost memory and time only once touched."""
+def zeros(kind: Literal["d"], length: int, *, gradual: bool = False) -> "memoryview[float]": ...
+def zeros(
+    kind: Literal[_WholeKind, "d"], length: int, *, gradual: bool = False
+) -> "memoryview[Any]":
+    """An array of the `struct` type `kind`. Pages cost memory and time only once touched.
+
+    Huge pages are faster, but each takes up to milliseconds to clear. `gradual` does without them,
+    for a search that could not stop in time while it waits for many.
+    """
     pages = mmap.mmap(-1, length * struct.calcsize(kind), access=mmap.ACCESS_COPY)
-    if len(pages) >= _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        with suppress(OSError):  # Only a hint: fewer page faults and TLB misses where it is taken.
+    if not gradual and len(pages) >= _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):  # It is only a hint.
             pages.madvise(mmap.MADV_HUGEPAGE)
     return memoryview(pages).cast(kind)

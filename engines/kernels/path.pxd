@@ -28,7 +28,6 @@ cdef class Path:
 
     cdef Bits position_key(self, Bits own, Bits foe, Bits ko, int lead, int passes, int white) noexcept nogil
     cdef int play(self, int ply, int move) noexcept nogil
-    cdef Bits legal_stones(self, int ply) noexcept nogil
     cdef int score(self, int ply) noexcept nogil
     cdef void count_node(self) noexcept nogil
     cdef void poll(self) noexcept

@@ -148,9 +148,6 @@ class Path:
             return DRAWN
         return OUT_OF_MOVES if ply == self.moves_left else ONGOING
 
-    def legal_stones(self, ply: cython.int) -> Bits:
-        return self.line.legal_stones(self.own[ply], self.foe[ply], self.ko[ply])
-
     def score(self, ply: cython.int) -> cython.int:
         """The count as the board stands."""
         return self.lead[ply] + POINT * self.line.margin(self.own[ply], self.foe[ply])

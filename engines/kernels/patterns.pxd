@@ -2,6 +2,7 @@ cimport cython
 
 from alak_gtp.intrinsics cimport Bits, Int16Array, Int32Array
 from alak_gtp.kernels.bitboard cimport Line
+from engines.kernels.path cimport Path
 
 
 @cython.final
@@ -10,5 +11,5 @@ cdef class Patterns:
     cdef Bits edges
     cdef Int16Array shape, ko_shape, move_shape, empties, capture, passing
 
-    cpdef int value(self, Bits own, Bits foe, Bits ko) noexcept nogil
-    cdef int rate_moves(self, Bits own, Bits foe, Bits ko, int passes, int first, Int32Array rated) noexcept nogil
+    cpdef int estimate(self, Path path, int ply) noexcept nogil
+    cdef int rate_moves(self, Path path, int ply, int first, Int32Array rated) noexcept nogil

@@ -6,6 +6,7 @@ This is an n-tuple network (Lucas, 2008). `engines.weights` says what each table
 import cython
 from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, bit, count, lowest
 from cython.cimports.alak_gtp.kernels.bitboard import Line
+from cython.cimports.engines.kernels.path import Path
 
 from engines.weights import REACH, Weights
 
@@ -35,11 +36,13 @@ class Patterns:
         self.capture = weights.capture
         self.passing = weights.passing
 
-    def value(self, own: Bits, foe: Bits, ko: Bits) -> cython.int:
-        """The margin that the mover can expect from here, less prisoners so far and komi."""
-        total: cython.int = self.empties[self.line.size - count(own | foe)]
-        own = own << _REACH | self.edges
-        foe = foe << _REACH | self.edges
+    def estimate(self, path: Path, ply: cython.int) -> cython.int:
+        """The final score that the mover can expect."""
+        empties: cython.int = self.line.size - count(path.own[ply] | path.foe[ply])
+        total: cython.int = path.lead[ply] + self.empties[empties]
+        own: Bits = path.own[ply] << _REACH | self.edges
+        foe: Bits = path.foe[ply] << _REACH | self.edges
+        ko: Bits = path.ko[ply]
         while ko:
             total += self.ko_shape[_window(own >> lowest(ko), foe >> lowest(ko))]
             ko &= ko - 1
@@ -50,20 +53,16 @@ class Patterns:
         return total
 
     def rate_moves(
-        self,
-        own: Bits,
-        foe: Bits,
-        ko: Bits,
-        passes: cython.int,
-        first: cython.int,
-        rated: Int32Array,
+        self, path: Path, ply: cython.int, first: cython.int, rated: Int32Array
     ) -> cython.int:
         """Write each legal move from `rated[first]` on, and return where they end.
 
         An entry is `64 * urgency + move + 1`, so entries sort by urgency: the logarithm, in
         64ths, of how likely the move is to be best.
         """
-        stones: Bits = self.line.legal_stones(own, foe, ko)
+        own: Bits = path.own[ply]
+        foe: Bits = path.foe[ply]
+        stones: Bits = self.line.legal_stones(own, foe, path.ko[ply])
         capturing: Bits = self.line.capturing_points(own, foe)
         padded_own: Bits = own << _REACH | self.edges
         padded_foe: Bits = foe << _REACH | self.edges
@@ -76,6 +75,6 @@ class Patterns:
             rated[first] = 64 * urgency + point + 1
             first += 1
         if self.line.go_like:
-            rated[first] = 64 * self.passing[1 if passes else 0]
+            rated[first] = 64 * self.passing[1 if path.passes[ply] else 0]
             first += 1
         return first

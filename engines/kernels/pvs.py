@@ -4,8 +4,6 @@ A finished game scores beyond every estimate, so a score past `PROOF` can only h
 finished games at every leaf that matters: it is a proof. Pruning never returns such a score.
 """
 
-import os
-
 import cython
 from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log, lowest
 from cython.cimports.engines.kernels.path import (
@@ -38,14 +36,10 @@ _AT_LEAST = cython.declare(cython.int, 1)
 _AT_MOST = cython.declare(cython.int, 2)
 _NO_MOVE = cython.declare(cython.int, 62)
 
-T1 = cython.declare(cython.int, int(os.environ.get("T1", 48)))
-T2 = cython.declare(cython.int, int(os.environ.get("T2", 3)))
-T3 = cython.declare(cython.int, int(os.environ.get("T3", 50)))
-T4 = cython.declare(cython.int, int(os.environ.get("T4", 1)))
-T5 = cython.declare(cython.int, int(os.environ.get("T5", 1)))
-T6 = cython.declare(cython.int, int(os.environ.get("T6", 128)))
-T7 = cython.declare(cython.int, int(os.environ.get("T7", 0)))
-T8 = cython.declare(cython.int, int(os.environ.get("T8", 0)))
+# Pruning near the leaves, and reductions. Each was chosen by play.
+_PRUNING_DEPTH = cython.declare(cython.int, 4)
+_FUTILITY_MARGIN = cython.declare(cython.int, 40)  # For each ply of depth.
+_REDUCTION_RATE = 1.15
 
 
 def is_proof(score: int) -> bool:
@@ -81,7 +75,6 @@ class Search:
     table: Table
     for_margin: cython.bint
     moves: Int32Array  # 64 for each ply.
-    history: Int32Array  # How well each move has done lately, for each side.
     reductions: Int32Array  # By depth and the move's rank.
     height: cython.int  # How many moves the last proof returned may take.
     oldest_repeat: cython.int  # The earliest ply that a repetition below this node went back to.
@@ -94,7 +87,6 @@ class Search:
         self.table = table
         self.for_margin = for_margin
         self.moves = zeros("i", 64 * MAX_PLY)
-        self.history = zeros("i", 2 * 64)
         self.reductions = zeros("i", 64 * MAX_PLY)
         self.height = 0
         self.oldest_repeat = 0
@@ -103,7 +95,7 @@ class Search:
         for depth in range(1, MAX_PLY):
             for rank in range(1, 54):
                 self.reductions[64 * depth + rank] = cython.cast(
-                    cython.int, 0.5 + log(depth) * log(rank + 1) * T3 / 100.0
+                    cython.int, 0.5 + log(depth) * log(rank + 1) * _REDUCTION_RATE
                 )
 
     def root_moves(self) -> list[int]:
@@ -159,9 +151,10 @@ class Search:
             if self.settles(entry, score, ply, depth, alpha, beta):
                 return score
 
-        if beta - alpha == 1 and depth <= T2 and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
-            score = self.estimate(ply)
-            if score - T1 * depth >= beta:
+        prunes: cython.bint = beta - alpha == 1 and depth <= _PRUNING_DEPTH
+        if prunes and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
+            score = self.patterns.estimate(self.path, ply)
+            if score - _FUTILITY_MARGIN * depth >= beta:
                 return score
 
         outer_repeat: cython.int = self.oldest_repeat
@@ -173,15 +166,10 @@ class Search:
         tallest: cython.int = 0
         index: cython.int
         for index in range(first, end):
-            move: cython.int = self.next_move(index, end)
-            if (
-                T7
-                and depth <= T7
-                and index - first > T8 + depth
-                and best > -_WIN_AT_LIMIT
-                and beta - alpha == 1
-            ):
+            # A loss is only proven once every move has been tried.
+            if prunes and index - first > depth and best > -_WIN_AT_LIMIT:
                 break
+            move: cython.int = self.next_move(index, end)
             score = self.score_in_turn(ply, move, depth, index - first, max(alpha, best), beta)
             if self.path.stopped:
                 return 0
@@ -191,12 +179,11 @@ class Search:
                 if score > alpha:
                     best_move = move
                 if score >= beta:
-                    self.reward(ply, index, depth)
                     break
 
         self.height = 1 + (best_height if best > 0 else tallest)
         bounds: cython.int = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
-        if self.oldest_repeat < ply and T5:
+        if self.oldest_repeat < ply:
             # Some draws below here hold only on this path. Keep just the claim that one side can
             # do better than a draw, which cannot rest on them.
             bounds &= _AT_LEAST if best > 0 else _AT_MOST if best < 0 else 0
@@ -262,7 +249,7 @@ class Search:
     @cython.exceptval(check=False)
     def settle(self, ply: cython.int, alpha: cython.int, beta: cython.int) -> cython.int:
         """Quiescence: the best of the estimate, a capture, and a pass that may end the game."""
-        best: cython.int = self.estimate(ply)
+        best: cython.int = self.patterns.estimate(self.path, ply)
         self.height = 0
         if best >= beta or ply >= MAX_PLY - 1:
             return best
@@ -274,7 +261,7 @@ class Search:
                 best, height = max(best, -self.ended(ply + 1, state)), 1
         captures: Bits = self.path.line.capturing_points(self.path.own[ply], self.path.foe[ply])
         captures &= ~self.path.ko[ply]
-        while T4 and captures and best < beta and not self.path.stopped:
+        while captures and best < beta and not self.path.stopped:
             state = self.path.play(ply, lowest(captures))
             self.path.count_node()
             captures &= captures - 1
@@ -287,15 +274,6 @@ class Search:
                 best, height = score, self.height + 1
         self.height = height
         return best
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def estimate(self, ply: cython.int) -> cython.int:
-        return self.path.lead[ply] + self.patterns.value(
-            self.path.own[ply], self.path.foe[ply], self.path.ko[ply]
-        )
 
     @cython.cfunc
     @cython.nogil
@@ -328,21 +306,11 @@ class Search:
     @cython.exceptval(check=False)
     def list_moves(self, ply: cython.int, favourite: cython.int) -> cython.int:
         """Rate the moves at `ply` into `moves`, and return where they end."""
-        end: cython.int = self.patterns.rate_moves(
-            self.path.own[ply],
-            self.path.foe[ply],
-            self.path.ko[ply],
-            self.path.passes[ply],
-            64 * ply,
-            self.moves,
-        )
+        end: cython.int = self.patterns.rate_moves(self.path, ply, 64 * ply, self.moves)
         index: cython.int
         for index in range(64 * ply, end):
-            code: cython.int = self.moves[index] & 63
-            if code == favourite + 1:
-                self.moves[index] = _INFINITY + code
-            else:
-                self.moves[index] += 64 * (self.history[64 * (ply & 1) + code] * T6 >> 14)
+            if self.moves[index] & 63 == favourite + 1:
+                self.moves[index] += _INFINITY
         return end
 
     @cython.cfunc
@@ -359,15 +327,3 @@ class Search:
             best = max(entry, best)
         self.moves[index] = best
         return (best & 63) - 1
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def reward(self, ply: cython.int, cutoff: cython.int, depth: cython.int) -> cython.void:
-        """Move the history of the move that cut off up, and of those tried before it down."""
-        rate: cython.int = min(depth * depth, 64)
-        index: cython.int
-        for index in range(64 * ply, cutoff + 1):
-            slot: cython.int = 64 * (ply & 1) + (self.moves[index] & 63)
-            target: cython.int = 16384 if index == cutoff else -16384
-            self.history[slot] += (target - self.history[slot]) * rate >> 9

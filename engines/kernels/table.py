@@ -10,11 +10,13 @@ from cython.cimports.alak_gtp.intrinsics import Bits
 
 from alak_gtp.buffers import zeros
 
+_QUICKLY_CLEARED = 32 << 20
+
 
 class Table:
     def __init__(self, size_in_bytes: int) -> None:
         self.buckets = size_in_bytes // 32
-        self.words = zeros("Q", 4 * self.buckets)
+        self.words = zeros("Q", 4 * self.buckets, gradual=size_in_bytes > _QUICKLY_CLEARED)
         self.age = 0
 
     def grow_older(self) -> None:

@@ -25,25 +25,25 @@ class Tree:
         self.nodes = 1
         self.edges = 0
         self.slots = 2 * nodes
-        self.index = zeros("i", 2 * nodes)
+        self.index = zeros("i", 2 * nodes, gradual=True)
 
-        self.key = zeros("Q", nodes)
-        self.first = zeros("i", nodes)  # Its edges are `range(first, end)`.
-        self.end = zeros("i", nodes)
-        self.visits = zeros("i", nodes)
-        self.low = zeros("i", nodes)  # Proven bounds on the final score.
-        self.high = zeros("i", nodes)
-        self.surest = zeros("i", nodes)  # The edge that first proved `low`.
-        self.value = zeros("d", nodes)
-        self.estimate = zeros("d", nodes)  # Its value before it had edges.
+        self.key = zeros("Q", nodes, gradual=True)
+        self.first = zeros("i", nodes, gradual=True)  # Its edges are `range(first, end)`.
+        self.end = zeros("i", nodes, gradual=True)
+        self.visits = zeros("i", nodes, gradual=True)
+        self.low = zeros("i", nodes, gradual=True)  # Proven bounds on the final score.
+        self.high = zeros("i", nodes, gradual=True)
+        self.surest = zeros("i", nodes, gradual=True)  # The edge that first proved `low`.
+        self.value = zeros("d", nodes, gradual=True)
+        self.estimate = zeros("d", nodes, gradual=True)  # Its value before it had edges.
 
-        self.move = zeros("b", edges)
-        self.prior = zeros("h", edges)
-        self.child = zeros("i", edges)
-        self.edge_visits = zeros("i", edges)
-        self.edge_low = zeros("i", edges)
-        self.edge_high = zeros("i", edges)
-        self.edge_value = zeros("d", edges)
+        self.move = zeros("b", edges, gradual=True)
+        self.prior = zeros("h", edges, gradual=True)
+        self.child = zeros("i", edges, gradual=True)
+        self.edge_visits = zeros("i", edges, gradual=True)
+        self.edge_low = zeros("i", edges, gradual=True)
+        self.edge_high = zeros("i", edges, gradual=True)
+        self.edge_value = zeros("d", edges, gradual=True)
 
     def find(self, key: Bits) -> cython.int:
         slot: Bits = (key >> 32) * self.slots >> 32

@@ -5,42 +5,20 @@ Transpositions share a node, so a node's value is recomputed from its edges rath
 cycles. Each node also has proven bounds on the score (Cazenave and Saffidine, 2010).
 """
 
-import os
 from typing import NamedTuple
 
 import cython
-from cython.cimports.alak_gtp.intrinsics import (
-    Bits,
-    FloatArray,
-    Int32Array,
-    exp,
-    scramble,
-    sqrt,
-    wrap,
-)
-from cython.cimports.engines.kernels.path import (
-    DRAWN,
-    MAX_PLY,
-    ONGOING,
-    PASS,
-    POINT,
-    REPEATED,
-    SCORED,
-    Path,
-)
+from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, scramble, sqrt
+from cython.cimports.engines.kernels.path import DRAWN, MAX_PLY, ONGOING, PASS, SCORED, Path
 from cython.cimports.engines.kernels.patterns import Patterns
+from cython.cimports.engines.kernels.playouts import PLAYOUT_MOVES, Playouts, final_value
 from cython.cimports.engines.kernels.tree import UNBOUNDED, Tree
 
 from alak_gtp.buffers import zeros
 
-_EXPLORATION = cython.declare(cython.double, float(os.environ.get("U1", 1.5)))
-_FIRST_PLAY_PENALTY = cython.declare(cython.double, float(os.environ.get("U2", 0.1)))
-_HALF_WIN_POINTS = cython.declare(cython.double, float(os.environ.get("U3", 2)))
-_PLAYOUT_MOVES = cython.declare(cython.int, int(os.environ.get("U4", 4)))
-_VISITS_TO_EXPAND = cython.declare(cython.int, int(os.environ.get("U5", 1)))
-U6 = cython.declare(cython.double, float(os.environ.get("U6", 1)))
-U7 = cython.declare(cython.int, int(os.environ.get("U7", 0)))
-U8 = cython.declare(cython.double, float(os.environ.get("U8", 1)))
+_EXPLORATION = cython.declare(cython.double, 1.5)
+_FIRST_PLAY_PENALTY = cython.declare(cython.double, 0.1)
+_VISITS_TO_EXPAND = cython.declare(cython.int, 1)
 _CERTAIN_PRIOR = cython.declare(cython.double, 32000)
 _MOST_VISITS = cython.declare(cython.int, 2_000_000_000)
 
@@ -56,58 +34,33 @@ class Branch(NamedTuple):
     surest: bool  # Whether it was the first to prove the root's `low`.
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _hopeful(score: cython.double) -> cython.double:
-    """The value of an estimate. It never flattens out, so a larger win is always worth more."""
-    return 0.9 * score / (abs(score) + _HALF_WIN_POINTS * POINT)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _certain(score: cython.int) -> cython.double:
-    """The value of a final score: beyond every estimate's, unless it is a draw."""
-    return (0.9 if score > 0 else -0.9 if score < 0 else 0.0) + _hopeful(score) / 9
-
-
 @cython.final
 @cython.cclass
 class Search:
     """One thread's search, on a tree of its own."""
 
     path: Path
-    patterns: Patterns
+    playouts: Playouts
     tree: Tree
     root: cython.int
     max_ply: cython.int
-    random_state: Bits
     trail_nodes: Int32Array
     trail_edges: Int32Array
-    rated: Int32Array
-    odds: FloatArray
 
     def __init__(self, path: Path, patterns: Patterns, size_in_bytes: int, seed: int) -> None:
         self.path = path
-        self.patterns = patterns
+        self.playouts = Playouts(path, patterns, seed)
         self.tree = Tree(size_in_bytes)
-        self.random_state = scramble(seed)
         self.trail_nodes = zeros("i", MAX_PLY)
         self.trail_edges = zeros("i", MAX_PLY)
-        self.rated = zeros("i", 64)
-        self.odds = zeros("d", 256)
-        step: cython.int
-        for step in range(256):
-            self.odds[step] = exp((step - 128) / 8.0 * U6)
 
     def start(self, max_depth: int | None) -> None:
         """Root the tree where the path starts, keeping what earlier searches put below it."""
-        self.max_ply = min(max_depth or MAX_PLY, MAX_PLY - _PLAYOUT_MOVES - 1)
+        self.max_ply = min(max_depth or MAX_PLY, MAX_PLY - PLAYOUT_MOVES - 1)
         self.tree = self.tree.with_room_below(self.node_key(0))
-        self.root = self.tree.find(self.node_key(0)) or self.expand(0, _hopeful(self.estimate(0)))
+        self.root = self.tree.find(self.node_key(0)) or self.expand(
+            0, self.playouts.value(0, ONGOING)
+        )
 
     def run(self, simulations: cython.int) -> bool:
         """Simulate, and say whether there is reason to go on."""
@@ -143,7 +96,7 @@ class Search:
             move = self.tree.move[self.likeliest(node)]
             state = self.path.play(len(line), move)
             line.append(move)
-        score: cython.int = self.score_at(len(line), state)
+        score: cython.int = self.playouts.score(len(line), state)
         return line, -score if len(line) % 2 else score
 
     @cython.cfunc
@@ -218,15 +171,15 @@ class Search:
             node: cython.int = self.tree.child[edge]
             if not node and (visits >= _VISITS_TO_EXPAND or self.path.passes[ply]):
                 node = self.tree.find(self.node_key(ply)) or self.expand(
-                    ply, -self.tree.edge_value[edge] if visits else _hopeful(self.estimate(ply))
+                    ply, -self.tree.edge_value[edge] if visits else self.playouts.value(ply, state)
                 )
                 self.tree.child[edge] = node
             if node:
                 return node
         if state in (SCORED, DRAWN):
-            self.prove(edge, -self.score_at(ply, state))
+            self.prove(edge, -self.playouts.score(ply, state))
         else:
-            value: cython.double = -self.play_out(ply, state)
+            value: cython.double = -self.playouts.play_out(ply, state)
             self.tree.edge_value[edge] += (value - self.tree.edge_value[edge]) / (visits + 1)
         return 0
 
@@ -235,47 +188,25 @@ class Search:
     @cython.exceptval(check=False)
     def expand(self, ply: cython.int, estimate: cython.double) -> cython.int:
         """Add the position at `ply` to the tree. Returns 0 if the tree is full."""
-        moves: cython.int = self.rate_moves(ply)
+        moves: cython.int = self.playouts.weigh_moves(ply)
         node: cython.int = self.tree.add(self.node_key(ply), moves)
         if not node:
             return 0
         self.tree.value[node] = self.tree.estimate[node] = estimate
-        total: cython.double = self.total_odds(moves)
         index: cython.int
         for index in range(moves):
             edge: cython.int = self.tree.first[node] + index
-            share: cython.double = self.odds_of(index) / total
-            self.tree.move[edge] = (self.rated[index] & 63) - 1
+            share: cython.double = self.playouts.odds[index] / self.playouts.total_odds
+            self.tree.move[edge] = self.playouts.moves[index]
             self.tree.prior[edge] = cython.cast(cython.int, _CERTAIN_PRIOR * (0.99 * share + 0.003))
             self.tree.edge_low[edge], self.tree.edge_high[edge] = -UNBOUNDED, UNBOUNDED
             if self.tree.move[edge] == PASS and self.path.passes[ply]:
                 # Whether a pass ends the game is too important to wait for its turn.
                 state: cython.int = self.path.play(ply, PASS)
                 if state in (SCORED, DRAWN):
-                    self.prove(edge, -self.score_at(ply + 1, state))
+                    self.prove(edge, -self.playouts.score(ply + 1, state))
                     self.back_up(node, edge, 0)
         return node
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def play_out(self, ply: cython.int, state: cython.int) -> cython.double:
-        """Play a few moves, each as likely as the patterns make it, and judge where that leads."""
-        start: cython.int = ply
-        while state == ONGOING and ply < start + _PLAYOUT_MOVES:
-            moves: cython.int = self.rate_moves(ply)
-            self.random_state = wrap(self.random_state + 1)
-            left: cython.double = self.total_odds(moves) * (scramble(self.random_state) >> 40)
-            left /= 1 << 24
-            index: cython.int = 0
-            while index < moves - 1 and left >= self.odds_of(index):
-                left -= self.odds_of(index)
-                index += 1
-            state = self.path.play(ply, (self.rated[index] & 63) - 1)
-            ply += 1
-        score: cython.int = self.score_at(ply, state)
-        value: cython.double = _hopeful(score) if state == ONGOING else _certain(score)
-        return -value if (ply - start) & 1 else value
 
     @cython.cfunc
     @cython.nogil
@@ -300,14 +231,12 @@ class Search:
             high = max(high, self.tree.edge_high[edge])
             # A move that is proven to lose will not be played, however often it was tried.
             weight: cython.double = self.tree.edge_visits[edge] * (self.tree.edge_high[edge] >= 0)
-            if U7:
-                weight *= weight
             weights += weight
             total += weight * self.tree.edge_value[edge]
         self.tree.high[node] = high
         value: cython.double = total / weights
         if low > -UNBOUNDED or high < UNBOUNDED:
-            value = max(_certain(low), min(value, _certain(high)))
+            value = max(final_value(low), min(value, final_value(high)))
         self.tree.value[node] = value
 
     @cython.cfunc
@@ -315,7 +244,7 @@ class Search:
     @cython.exceptval(check=False)
     def prove(self, edge: cython.int, score: cython.int) -> cython.void:
         self.tree.edge_low[edge] = self.tree.edge_high[edge] = score
-        self.tree.edge_value[edge] = _certain(score)
+        self.tree.edge_value[edge] = final_value(score)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -328,56 +257,6 @@ class Search:
             if self.tree.edge_visits[edge] > self.tree.edge_visits[choice]:
                 choice = edge
         return choice
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def score_at(self, ply: cython.int, state: cython.int) -> cython.int:
-        if state == ONGOING:
-            return self.estimate(ply)
-        return 0 if state in (DRAWN, REPEATED) else self.path.score(ply)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def estimate(self, ply: cython.int) -> cython.int:
-        return self.path.lead[ply] + self.patterns.value(
-            self.path.own[ply], self.path.foe[ply], self.path.ko[ply]
-        )
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def rate_moves(self, ply: cython.int) -> cython.int:
-        return self.patterns.rate_moves(
-            self.path.own[ply],
-            self.path.foe[ply],
-            self.path.ko[ply],
-            self.path.passes[ply],
-            0,
-            self.rated,
-        )
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def odds_of(self, index: cython.int) -> cython.double:
-        return self.odds[max(0, min((self.rated[index] >> 9) + 128, 255))]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def total_odds(self, moves: cython.int) -> cython.double:
-        total: cython.double = 0.0
-        index: cython.int
-        for index in range(moves):
-            total += self.odds_of(index)
-        return total
 
     @cython.cfunc
     @cython.inline

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from alak_gtp.rules import MAX_SIZE
 
-REACH = int(os.environ.get("REACH", 3))
+REACH = 3
 """A window is a point and this many on each side. Its index has a bit for each point that the
 mover holds, then one for each that the opponent holds."""
 
@@ -34,8 +34,7 @@ LENGTHS = (WINDOWS, WINDOWS, MAX_SIZE + 1, WINDOWS, MAX_SIZE + 1, 2)
 
 def weights_file(rules: str) -> str:
     """`alak-3pass` differs from `alak` only in how it ends, so they share one."""
-    folder = os.environ.get("WEIGHTS", os.path.dirname(__file__))
-    return os.path.join(folder, rules.removesuffix("-3pass") + ".bin")
+    return os.path.join(os.path.dirname(__file__), rules.removesuffix("-3pass") + ".bin")
 
 
 @cache

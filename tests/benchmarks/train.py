@@ -198,7 +198,6 @@ def main():
         positions = arguments.positions * number**2 // arguments.rounds**2
         rounds.append(self_play(arguments.rules, unpack(data), positions, arguments.nodes, random))
         rows = np.concatenate(rounds[-min(3, (number + 1) // 2) :])
-        np.save(f"/tmp/rows-{arguments.rules}.npy", rows)
         value, error = fit_value(rows)
         urgency, surprise = fit_urgency(rows, arguments.rules)
         data = np.concatenate([value, urgency]).round().astype("<i2").tobytes()

@@ -1,0 +1,1 @@
+from engines.kernels.playouts import *
