@@ -141,20 +141,21 @@ class Search:
         if depth <= 0 or ply >= MAX_PLY - 2:
             return self.settle(ply, alpha, beta)
 
-        key: Bits = self.table_key(ply)
-        entry: Bits = self.table.find(key)
-        best_move: cython.int = _NO_MOVE
+        # Before the table, whose cache miss costs more than the estimate.
         score: cython.int
-        if entry:
-            best_move = cython.cast(cython.int, entry >> 8 & 63) - 1
-            score = _sooner(cython.cast(cython.int, entry >> 24 & 0x7FFFFFFF) - _INFINITY, -ply)
-            if self.settles(entry, score, ply, depth, alpha, beta):
-                return score
-
         prunes: cython.bint = beta - alpha == 1 and depth <= _PRUNING_DEPTH
         if prunes and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
             score = self.patterns.estimate(self.path, ply)
             if score - _FUTILITY_MARGIN * depth >= beta:
+                return score
+
+        key: Bits = self.table_key(ply)
+        entry: Bits = self.table.find(key)
+        best_move: cython.int = _NO_MOVE
+        if entry:
+            best_move = cython.cast(cython.int, entry >> 8 & 63) - 1
+            score = _sooner(cython.cast(cython.int, entry >> 24 & 0x7FFFFFFF) - _INFINITY, -ply)
+            if self.settles(entry, score, ply, depth, alpha, beta):
                 return score
 
         outer_repeat: cython.int = self.oldest_repeat

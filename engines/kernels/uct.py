@@ -17,8 +17,7 @@ from cython.cimports.engines.kernels.tree import UNBOUNDED, Tree
 from alak_gtp.buffers import zeros
 
 _EXPLORATION = cython.declare(cython.double, 1.5)
-_FIRST_PLAY_PENALTY = cython.declare(cython.double, 0.1)
-_VISITS_TO_EXPAND = cython.declare(cython.int, 1)
+_FIRST_PLAY_PENALTY = cython.declare(cython.double, 0.3)
 _CERTAIN_PRIOR = cython.declare(cython.double, 32000)
 _MOST_VISITS = cython.declare(cython.int, 2_000_000_000)
 
@@ -49,6 +48,7 @@ class Search:
 
     def __init__(self, path: Path, patterns: Patterns, size_in_bytes: int, seed: int) -> None:
         self.path = path
+        path.poll_interval = max(path.poll_interval // 8, 1)  # A simulation is many moves.
         self.playouts = Playouts(path, patterns, seed)
         self.tree = Tree(size_in_bytes)
         self.trail_nodes = zeros("i", MAX_PLY)
@@ -169,7 +169,7 @@ class Search:
         visits: cython.int = self.tree.edge_visits[edge]
         if state == ONGOING and ply < self.max_ply:
             node: cython.int = self.tree.child[edge]
-            if not node and (visits >= _VISITS_TO_EXPAND or self.path.passes[ply]):
+            if not node and (visits or self.path.passes[ply]):
                 node = self.tree.find(self.node_key(ply)) or self.expand(
                     ply, -self.tree.edge_value[edge] if visits else self.playouts.value(ply, state)
                 )
