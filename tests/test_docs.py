@@ -1,0 +1,66 @@
+"""The manual's links lead somewhere, and its commands run as written."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import ALAK, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These need a screen or a server, or would run the tests again. The starters' tests run their page.
+RUN_ELSEWHERE = re.compile(r"^(gogui|dask|make|cc|python -m tests)\b|^gogui-", re.MULTILINE)
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)
+        )
+        if not RUN_ELSEWHERE.search(block)
+    ]
+
+
+def shell(script, folder):
+    path = f"{Path(ALAK).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script],
+        input="",
+        capture_output=True,
+        text=True,
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_its_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("script", blocks("sh"))
+def test_commands_run(script, tmp_path):
+    assert "Traceback" not in shell(script, tmp_path).stderr
+
+
+@pytest.mark.parametrize("session", blocks("console"))
+def test_commands_print_what_is_shown(session, tmp_path):
+    command, _, shown = session.removeprefix("$ ").partition("\n")
+    assert shell(command, tmp_path).stdout.split() == shown.split()
