@@ -18,9 +18,9 @@ SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
 
 
-def ours(name, *flags):
+def ours(name, *flags, seconds=SECONDS):
     """A command, so that the runner sets no clock and the engine spends all of its time."""
-    return shlex.join([ALAK, "gtp", name, "--move-time", str(SECONDS), *flags])
+    return shlex.join([ALAK, "gtp", name, "--move-time", str(seconds), *flags])
 
 
 def two_stone_openings(size, rules, count):
@@ -69,21 +69,12 @@ def against_baseline(name, pairs):
 def against_greedy(name, pairs):
     for size, rules in ((19, "alak-3pass"), (19, "baljeu"), (19, "planiverse"), (52, "alak")):
         title = f"{name} against greedy, {rules} on {size}"
-        match(title, ours(name), ours("greedy"), pairs, size=size, rules=rules)
+        match(title, ours(name, seconds=0.005), ours("greedy"), pairs, size=size, rules=rules)
 
 
 def on_two_threads(name, pairs):
-    # On 19 points both sides are so near perfect that most pairs split.
-    two = ours(name, "--option", "threads=2")
-    match(
-        f"{name}, two threads against one",
-        two,
-        ours(name),
-        pairs,
-        size=25,
-        concurrency=1,
-        balanced=True,
-    )
+    two, one = (ours(name, "--option", f"threads={count}", seconds=0.01) for count in (2, 1))
+    match(f"{name}, two threads against one", two, one, pairs, concurrency=1, balanced=True)
 
 
 def main():
