@@ -1,4 +1,4 @@
-"""Reads the text files that users write, however their editor saved them."""
+"""Users' text: read however their editor saved it, and shown without being obeyed."""
 
 import codecs
 import os
@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def evident_encoding(start: bytes) -> str | None:
@@ -47,3 +48,18 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
             f"{path}, line {line}: this is not {error.encoding.upper()} text; save it as UTF-8"
         ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Someone's text, with the characters that would command a terminal spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(mark)[1:-1] if mark not in keep and _is_control(mark) else mark for mark in text
+    )
+
+
+def _is_control(mark: str) -> bool:
+    from unicodedata import category
+
+    return category(mark) in ("Cc", "Cs", "Zl", "Zp") or mark in _BIDI_CONTROLS

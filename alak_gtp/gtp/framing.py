@@ -40,11 +40,6 @@ def _first_word(text: str) -> tuple[str, str]:
     return first, rest
 
 
-def printable(text: str) -> str:
-    """One line of someone's text, with whatever a terminal might obey spelled out."""
-    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
-
-
 def format_reply(command_id: str, text: str, *, success: bool = True) -> str:
     """A whole reply. Blank lines in `text` are dropped, since one would end it early."""
     first, *rest = text.split("\n")

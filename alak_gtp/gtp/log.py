@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from alak_gtp.errors import InputError
-from alak_gtp.gtp.framing import printable
+from alak_gtp.text import printable
 
 
 class Log:

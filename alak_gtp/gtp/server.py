@@ -13,9 +13,9 @@ from queue import Empty, Queue
 from threading import Thread
 
 from alak_gtp.gtp.dispatcher import respond
-from alak_gtp.gtp.framing import printable
 from alak_gtp.gtp.lines import InputLine, input_lines
 from alak_gtp.gtp.session import Session
+from alak_gtp.text import printable
 
 _READ_AHEAD_LINES = 1024
 _SIGNAL_CHECK_SECONDS = 0.5  # On Windows, Ctrl-C cannot break an endless wait.

@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.text import Text
 
 from alak_gtp.game import Game
-from alak_gtp.gtp.framing import printable
 from alak_gtp.gtp.lines import InputLine, input_lines
 from alak_gtp.notation import COLUMNS, STONES, Colour
 from alak_gtp.terminal.explanations import score_line
+from alak_gtp.text import printable
 
 _CELL_WIDTH = 3
 _WOOD = "on #d7af5f"

@@ -11,6 +11,7 @@ from functools import partial
 
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.rules import DEFAULT_RULES, DEFAULT_SIZE, RULE_SETS
+from alak_gtp.text import printable
 from tournament.process import require_posix
 
 
@@ -50,8 +51,6 @@ def run(arguments: Namespace) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
             signal.signal(stop, signal.default_int_handler)
-    from tournament.reports.wording import printable
-
     flags = dict(vars(arguments))
     try:
         _run(flags.pop("config"), flags.pop("allow_rebuilt"), flags)

@@ -7,9 +7,9 @@ from alak_gtp.game import Game
 from alak_gtp.notation import PASS, STONES
 from alak_gtp.sgf import COORDINATES
 from alak_gtp.sgf.writer import to_sgf
+from alak_gtp.text import printable
 from tournament.records import GameRecord
 from tournament.reports.html import GameArchive, write_page
-from tournament.reports.wording import printable
 from tournament.statistics.summary import Summary
 from tournament.storage.folder import Folder, replacing
 from tournament.storage.manifest import Manifest

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alak_gtp.notation import COLUMNS, PASS, STONES
 from alak_gtp.rules import rules_named
+from alak_gtp.text import printable
 from tournament.records import GameRecord
 from tournament.reports import tables, wording
 from tournament.statistics.summary import Summary
@@ -43,7 +44,7 @@ class GameArchive:
             record.opening,
             record.result,
             record.reason,
-            wording.printable(detail, keep="\n"),
+            printable(detail, keep="\n"),
         ]
         self.facts.add(json.dumps(facts, separators=(",", ":")))
         self.moves.add("".join(map(_CHARACTER.__getitem__, record.moves)))
@@ -86,7 +87,7 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["printable"] = wording.printable
+    environment.filters["printable"] = printable
     results = summary.crosstable()
     bars, ticks = _chart(summary)
     pieces = environment.get_template("report.html").generate(
@@ -103,7 +104,7 @@ def write_page(
         ticks=ticks,
         games=games,
         constants={
-            "names": [wording.printable(row.name) for row in summary.standings],
+            "names": [printable(row.name) for row in summary.standings],
             "boards": [
                 {"size": board.size, "edgeCaptures": rules_named(board.rules).edge_captures}
                 for board in summary.boards

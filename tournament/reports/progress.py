@@ -9,6 +9,7 @@ from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
+from alak_gtp.text import printable
 from tournament.records import STDERR_HEADING, GameRecord
 from tournament.reports import wording
 from tournament.reports.tables import Table
@@ -25,7 +26,7 @@ _FAULTS_SHOWN = 20
 
 
 def notify(message: str) -> None:
-    _console().print(Text(wording.printable(message, keep="\n\t")), soft_wrap=True)
+    _console().print(Text(printable(message, keep="\n\t")), soft_wrap=True)
 
 
 @cache
@@ -73,7 +74,7 @@ class ProgressDisplay:
             return
         if self._live:
             self._bar.update(self._task, completed=self._tally.games)
-            verdict = [Text(wording.printable(line)) for line in self._match_lines()]
+            verdict = [Text(printable(line)) for line in self._match_lines()]
             self._live.update(Group(laid_out(self._table()), *verdict, self._bar), refresh=True)
             self._due = now + _LIVE_SECONDS
         else:

@@ -9,6 +9,7 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
+from alak_gtp.text import printable
 from tournament.records import Forfeit
 from tournament.reports import tables, wording
 from tournament.statistics.summary import Standing, Summary
@@ -27,7 +28,7 @@ def print_text(summary: Summary) -> None:
             console.print(laid_out(table))
         console.print()
         for note in wording.notes(summary):
-            console.print(Text(wording.printable(note)))
+            console.print(Text(printable(note)))
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
@@ -36,7 +37,7 @@ def laid_out(table: tables.Table) -> rich.table.Table:
     for column, header in enumerate(table.headers):
         grid.add_column(header, justify="left" if column in table.name_columns else "right")
     for row in table.rows:
-        grid.add_row(*(Text(wording.printable(cell)) for cell in row))
+        grid.add_row(*(Text(printable(cell)) for cell in row))
     return grid
 
 
@@ -55,7 +56,7 @@ def print_csv(summary: Summary) -> None:
 
 def _csv_row(standing: Standing) -> dict[str, object]:
     row = asdict(standing)
-    name = wording.printable(standing.name)
+    name = printable(standing.name)
     # A spreadsheet would run such a name as a formula.
     row["name"] = "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
     for colour in ("black", "white"):

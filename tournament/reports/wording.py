@@ -1,26 +1,10 @@
 """How figures and names are written for people, in the terminal and on the page alike."""
 
-import unicodedata
-
 from alak_gtp.notation import format_number
 from tournament.statistics.sprt import SprtStatus
 from tournament.statistics.summary import Standing, Summary
 
 NONE = "-"
-_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def printable(text: str, keep: str = "") -> str:
-    """Someone's text, with the characters that would command a terminal spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(
-        ascii(mark)[1:-1] if mark not in keep and _is_control(mark) else mark for mark in text
-    )
-
-
-def _is_control(mark: str) -> bool:
-    return unicodedata.category(mark) in ("Cc", "Cs", "Zl", "Zp") or mark in _BIDI_CONTROLS
 
 
 def elo(value: float | None, digits: int = 0) -> str:
