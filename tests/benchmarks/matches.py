@@ -13,6 +13,8 @@ from random import Random
 
 from alak_gtp import Game, IllegalMoveError, Move
 from tests.support import ALAK, build_baseline, run_alak
+from tournament.reports import wording
+from tournament.statistics.match import score_of
 
 SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
@@ -50,10 +52,13 @@ def match(title, first, second, pairs, *, size=19, rules="alak", concurrency=2, 
         assert done.returncode == 0, done.stderr
         report = json.loads(run_alak("report", "out", "--json", cwd=folder).stdout)
     result = report["matches"][0]
-    low, high = (100 / (1 + 10 ** (-result[end] / 400)) for end in ("elo_low", "elo_high"))
+    ends = result["elo_low"], result["elo_high"]
+    low, high = (
+        most if end is None else score_of(end) for end, most in zip(ends, (0, 1), strict=True)
+    )
     print(
-        f"{title}: {100 * result['score']:.1f}% ({low:.1f} to {high:.1f}), "
-        f"Elo {result['elo']:+.0f} ({result['elo_low']:+.0f} to {result['elo_high']:+.0f}), "
+        f"{title}: {result['score']:.1%} ({low:.1%} to {high:.1%}), "
+        f"Elo {wording.elo(result['elo'])} ({wording.interval(*ends)}), "
         f"W-D-L {result['wins']}-{result['draws']}-{result['losses']}, "
         f"{sum(result['distinct_pairs'])} distinct pairs, endings {report['reasons']}",
         flush=True,
