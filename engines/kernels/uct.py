@@ -16,7 +16,10 @@ from cython.cimports.engines.kernels.tree import UNBOUNDED, Tree
 
 from alak_gtp.buffers import zeros
 
+# Without growth and a least prior, a search that finds a repetition settles for the draw.
 _EXPLORATION = cython.declare(cython.double, 1.5)
+_EXPLORATION_GROWTH = cython.declare(cython.double, 0.15)  # Times the visits' fourth root.
+_LEAST_PRIOR = cython.declare(cython.double, 0.03)
 _FIRST_PLAY_PENALTY = cython.declare(cython.double, 0.3)
 _CERTAIN_PRIOR = cython.declare(cython.double, 32000)
 _MOST_VISITS = cython.declare(cython.int, 2_000_000_000)
@@ -147,7 +150,8 @@ class Search:
         """The edge with the best upper confidence bound, of those not proven useless."""
         floor: cython.int = max(alpha + 1, self.tree.low[node])
         untried: cython.double = self.tree.value[node] - _FIRST_PLAY_PENALTY
-        reach: cython.double = _EXPLORATION * sqrt(self.tree.visits[node] + 1) / _CERTAIN_PRIOR
+        reach: cython.double = sqrt(self.tree.visits[node] + 1)
+        reach *= (_EXPLORATION + _EXPLORATION_GROWTH * sqrt(reach)) / _CERTAIN_PRIOR
         best: cython.double = -10.0
         choice: cython.int = 0
         edge: cython.int
@@ -197,8 +201,9 @@ class Search:
         for index in range(moves):
             edge: cython.int = self.tree.first[node] + index
             share: cython.double = self.playouts.odds[index] / self.playouts.total_odds
+            share += _LEAST_PRIOR * (1 - share)
             self.tree.move[edge] = self.playouts.moves[index]
-            self.tree.prior[edge] = cython.cast(cython.int, _CERTAIN_PRIOR * (0.99 * share + 0.003))
+            self.tree.prior[edge] = cython.cast(cython.int, _CERTAIN_PRIOR * share)
             self.tree.edge_low[edge], self.tree.edge_high[edge] = -UNBOUNDED, UNBOUNDED
             if self.tree.move[edge] == PASS and self.path.passes[ply]:
                 # Whether a pass ends the game is too important to wait for its turn.
