@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 from random import Random
 
 from alak_gtp import Candidate, Choice, Game, Limits, Move
@@ -16,6 +17,7 @@ from engines.weights import weights_for
 
 _ASPIRATION = 12  # Half the first window around the last score.
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
+_HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.
 _POINTS_PER_LOGIT = 1.5  # Turns a margin into a rough win rate, for display only.
 
 
@@ -122,7 +124,11 @@ class AlphaBetaEngine(SearchEngine):
         max_depth = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
         main.start(game, nodes, should_stop)
         # Lazy SMP: the others search the same root, and help only through the table.
-        with helping([partial(_help, other, game, nodes, max_depth) for other in others]):
+        helpers = [
+            partial(_help, other, main, lead, game, nodes, max_depth)
+            for other, lead in zip(others, cycle(_HELPER_LEADS))
+        ]
+        with helping(helpers):
             scores = []
             for score in main.deepen(max_depth, every_move=report is not None):
                 scores.append(score)
@@ -157,11 +163,20 @@ class AlphaBetaEngine(SearchEngine):
         return Choice(candidates[0].move, candidates, nodes, main.depth)
 
 
-def _help(thread: Deepener, game: Game, nodes: int | None, max_depth: int, done: Poll) -> None:
+def _help(
+    thread: Deepener,
+    main: Deepener,
+    lead: int,
+    game: Game,
+    nodes: int | None,
+    max_depth: int,
+    done: Poll,
+) -> None:
     thread.start(game, nodes, done)
     for _ in thread.deepen(max_depth):
         if done():
             break
+        thread.depth = max(thread.depth, min(main.depth + lead, max_depth - 1))
 
 
 def _is_settled(scores: list[int]) -> bool:

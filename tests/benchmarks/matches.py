@@ -78,7 +78,7 @@ def against_greedy(name, pairs):
 
 
 def on_two_threads(name, pairs):
-    two, one = (ours(name, "--option", f"threads={count}", seconds=0.01) for count in (2, 1))
+    two, one = (ours(name, "--option", f"threads={count}", seconds=0.03) for count in (2, 1))
     match(f"{name}, two threads against one", two, one, pairs, concurrency=1, balanced=True)
 
 
