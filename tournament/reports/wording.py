@@ -35,17 +35,21 @@ def time_per_move(standing: Standing) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.2f} ms"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def counts(by_name: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in by_name.items()) or "none"
 
 
 def board(size: int, rules: str, komi: float) -> str:
-    return f"{size} points, rules {rules}, komi {format_number(komi)}"
+    return f"{counted(size, 'point')}, rules {rules}, komi {format_number(komi)}"
 
 
 def heading(summary: Summary) -> str:
     boards = "; ".join(board(each.size, each.rules, each.komi) for each in summary.boards[:5])
-    return f"{summary.games:,} game{'s' * (summary.games != 1)}" + (boards and f" on {boards}")
+    return counted(summary.games, "game") + (boards and f" on {boards}")
 
 
 def sprt(status: SprtStatus) -> str:
@@ -53,7 +57,7 @@ def sprt(status: SprtStatus) -> str:
     verdict = f"{status.accepted} accepted" if status.accepted else "undecided"
     return (
         f"SPRT [{bounds}] {status.model}: LLR {status.llr:z.2f} ({status.lower:.2f}, "
-        f"{status.upper:.2f}) after {status.pairs:,} distinct pairs, {verdict}"
+        f"{status.upper:.2f}) after {counted(status.pairs, 'distinct pair')}, {verdict}"
     )
 
 
