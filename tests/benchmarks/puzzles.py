@@ -53,7 +53,7 @@ def solved_share(command, size, puzzles):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--count", type=int, default=500)
     parser.add_argument("--sample", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -72,7 +72,7 @@ def main():
             print(
                 f"{games:,} games: {rate:,.0f} moves/s, {rate / limit:.0%} of the pipe's "
                 f"{limit:,.0f}; {1000 * run.seconds / games:.2f} ms a game; peak "
-                f"{run.peak_megabytes:.0f} MB; report.html {run.report_megabytes:.1f} MB",
+                f"{run.peak_megabytes:.0f} MiB; report.html {run.report_megabytes:.1f} MB",
                 flush=True,
             )
     if games := arguments.cpu_bound_games:

@@ -15,7 +15,7 @@ from tests.support import ALAK
 
 
 def measure(size, rules, threads, cache):
-    """Seconds, CPU seconds and peak MB of one run."""
+    """Seconds, CPU seconds and peak MiB of one run."""
     command = [ALAK, "solve", "--size", str(size), "--rules", rules, "--threads", str(threads)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     started = time.monotonic()
@@ -35,7 +35,7 @@ def main():
     arguments = parser.parse_args()
     size, cores = arguments.size, os.cpu_count()
     print(f"{size} points, {cores} threads")
-    print(f"{'rules':<12}{'seconds':>9}{'CPU s':>9}{'peak MB':>9}{'cached s':>10}{'speed-up':>10}")
+    print(f"{'rules':<12}{'seconds':>9}{'CPU s':>9}{'peak MiB':>9}{'cached s':>10}{'speed-up':>10}")
     for rules in arguments.rules:
         with tempfile.TemporaryDirectory() as cache:
             seconds, cpu, megabytes = measure(size, rules, cores, cache)
