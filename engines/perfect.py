@@ -5,10 +5,9 @@ import time
 from collections.abc import Mapping
 from typing import ClassVar
 
-from alak_gtp import Choice, Engine, Game, InputError, Limits, Option
-from alak_gtp.engine import DEFAULT_SECONDS
+from alak_gtp import Choice, Engine, Game, Limits, Option
 from engines.alphabeta import AlphaBetaEngine
-from engines.searching import Report
+from engines.searching import Report, start_thinking
 from engines.solver.player import choose_from
 from engines.solver.store import warn
 from engines.solver.supply import TableSupply
@@ -51,16 +50,9 @@ class PerfectEngine(Engine):
             self._searcher.reseed(seed)
 
     def _decide(self, game: Game, limits: Limits, report: Report | None) -> Choice:
-        if game.is_over:
-            raise InputError("the game is over, so there is no move to choose")
-        if limits == Limits():
-            limits = Limits(seconds=DEFAULT_SECONDS)
+        limits, should_stop = start_thinking(game, limits)
         started = time.monotonic()
         seconds = math.inf if limits.seconds is None else limits.seconds
-
-        def should_stop() -> bool:
-            return time.monotonic() >= started + seconds or limits.stop()
-
         supply = self._supply_for(game)
         give_up = min(started + _WAITING_SHARE * seconds, supply.started + _PATIENCE_SECONDS)
         while (left := give_up - time.monotonic()) > 0 and not limits.stop():

@@ -1,4 +1,4 @@
-"""What the two searching engines share: their options, their threads and when to stop."""
+"""What the searching engines share: their options, their threads and when to stop."""
 
 import time
 from abc import abstractmethod
@@ -42,15 +42,19 @@ class SearchEngine(Engine):
         self.reset()
 
     def _run(self, game: Game, limits: Limits, report: Report | None) -> Choice:
-        if game.is_over:
-            raise InputError("the game is over, so there is no move to choose")
-        if limits == Limits():
-            limits = Limits(seconds=DEFAULT_SECONDS)
-        deadline = time.monotonic() + (float("inf") if limits.seconds is None else limits.seconds)
-        choice = self.search(
-            game, limits, lambda: time.monotonic() >= deadline or limits.stop(), report
-        )
+        limits, should_stop = start_thinking(game, limits)
+        choice = self.search(game, limits, should_stop, report)
         return choice._replace(move=PASS) if _should_concede(game, choice.candidates[0]) else choice
+
+
+def start_thinking(game: Game, limits: Limits) -> tuple[Limits, Poll]:
+    """The limits in force, and a poll for their time, which runs from now, and their `stop`."""
+    if game.is_over:
+        raise InputError("the game is over, so there is no move to choose")
+    if limits == Limits():
+        limits = Limits(seconds=DEFAULT_SECONDS)
+    deadline = time.monotonic() + (float("inf") if limits.seconds is None else limits.seconds)
+    return limits, lambda: time.monotonic() >= deadline or limits.stop()
 
 
 def _should_concede(game: Game, best: Candidate) -> bool:
