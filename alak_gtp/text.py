@@ -50,6 +50,11 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def visible(text: str) -> str:
+    """Stricter than `printable`, for transcripts: a no-break space may be the very fault."""
+    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
+
+
 def printable(text: str, keep: str = "") -> str:
     """Someone's text, with the characters that would command a terminal spelled out."""
     if text.isprintable():

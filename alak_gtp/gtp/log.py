@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from alak_gtp.errors import InputError
-from alak_gtp.text import printable
+from alak_gtp.text import visible
 
 
 class Log:
@@ -24,7 +24,7 @@ class Log:
             return
         prefix = f"{datetime.now().isoformat(' ', 'milliseconds')} {os.getpid()} {direction}"
         lines = text.removesuffix("\n").split("\n")
-        entry = "".join(f"{prefix} {printable(line)}\n" for line in lines)
+        entry = "".join(f"{prefix} {visible(line)}\n" for line in lines)
         try:
             os.write(self._file, entry.encode())
         except OSError as error:  # A full disk must not end the game.

@@ -15,7 +15,7 @@ from threading import Thread
 from alak_gtp.gtp.dispatcher import respond
 from alak_gtp.gtp.lines import InputLine, input_lines
 from alak_gtp.gtp.session import Session
-from alak_gtp.text import printable
+from alak_gtp.text import visible
 
 _READ_AHEAD_LINES = 1024
 _SIGNAL_CHECK_SECONDS = 0.5  # On Windows, Ctrl-C cannot break an endless wait.
@@ -111,7 +111,7 @@ class _PipeController:
     def explain(self, text: str) -> None:
         self._record("!", text)
         with suppress(OSError):
-            print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
+            print(*map(visible, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
     def _read_ahead(self) -> None:
         try:

@@ -13,7 +13,7 @@ from alak_gtp.game import Game
 from alak_gtp.gtp.lines import InputLine, input_lines
 from alak_gtp.notation import COLUMNS, STONES, Colour
 from alak_gtp.terminal.explanations import score_line
-from alak_gtp.text import printable
+from alak_gtp.text import visible
 
 _CELL_WIDTH = 3
 _WOOD = "on #d7af5f"
@@ -41,9 +41,7 @@ class Screen:
 
     def say(self, text: str = "", style: str = "") -> None:
         for line in text.split("\n"):
-            self._console.print(
-                Text(printable(line), style), soft_wrap=not self._console.is_terminal
-            )
+            self._console.print(Text(visible(line), style), soft_wrap=not self._console.is_terminal)
 
     def complain(self, text: str) -> None:
         self.say(text, "red")
@@ -51,7 +49,7 @@ class Screen:
     def thinking(self, name: str) -> AbstractContextManager[object]:
         if not (self._coloured and self._console.is_terminal):
             return nullcontext()
-        return self._console.status(Text(f"{printable(name)} is thinking"), spinner="line")
+        return self._console.status(Text(f"{visible(name)} is thinking"), spinner="line")
 
     def ask(self, prompt: str) -> str | None:
         """The next line, or None at the end of input."""
@@ -67,7 +65,7 @@ class Screen:
         print(f"{prompt}> ", end="", flush=True)
         line = next(self._script, None)
         text = line.text.removeprefix("\ufeff").strip() if line else ""
-        print(printable(text), flush=True)  # Nothing else echoes a script.
+        print(visible(text), flush=True)  # Nothing else echoes a script.
         if line and line.fault:
             self.complain(f"Skipped, since {line.fault}.")
             return ""

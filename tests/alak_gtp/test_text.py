@@ -1,7 +1,7 @@
 import pytest
 
 from alak_gtp import InputError
-from alak_gtp.text import read_text
+from alak_gtp.text import printable, read_text, visible
 
 TEXT = "name = 'Żółw 碁'\nsize = 11\n"
 
@@ -28,3 +28,9 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause):
         (tmp_path / "file").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         read_text(tmp_path / "file", 1000)
+
+
+def test_a_name_keeps_its_odd_spaces_but_a_transcript_spells_them_out():
+    text = "白\xa0\ufeff\x1b"
+    assert printable(text) == "白\xa0\ufeff\\x1b"
+    assert visible(text) == r"白\xa0\ufeff\x1b"

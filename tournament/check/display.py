@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from alak_gtp.text import visible
 from tournament.check.findings import Exchange, FaultError
 from tournament.check.suite import ADVISORY, Result, Status
 
@@ -50,22 +51,22 @@ def _details(fault: FaultError) -> Iterator[str]:
         yield from _wrapped(f"  {label + ':':<10}", text, " " * 12)
     if fault.stderr:
         yield from ["", "  The end of its stderr:"]
-        yield from (f"    {_visible(line)}" for line in fault.stderr.splitlines()[-_MOST_LINES:])
+        yield from (f"    {_shortened(line)}" for line in fault.stderr.splitlines()[-_MOST_LINES:])
 
 
 def _exchange(exchange: Exchange) -> Iterator[str]:
     for line in exchange.sent.split("\n"):
-        yield f"    > {_visible(line)}".rstrip()
+        yield f"    > {_shortened(line)}".rstrip()
     lines = exchange.printed.rstrip("\n").split("\n") if exchange.printed else []
     for line in lines[:_MOST_LINES]:
-        yield f"    < {_visible(line)}".rstrip()
+        yield f"    < {_shortened(line)}".rstrip()
     if len(lines) > _MOST_LINES:
         yield f"    ({len(lines) - _MOST_LINES} more lines)"
 
 
 def _wrapped(label: str, text: str, indent: str) -> list[str]:
     return textwrap.wrap(
-        _escaped(text),
+        visible(text),
         _WIDTH,
         initial_indent=label,
         subsequent_indent=indent,
@@ -74,10 +75,5 @@ def _wrapped(label: str, text: str, indent: str) -> list[str]:
     )
 
 
-def _visible(line: str) -> str:
-    return _escaped(line[:_MOST_CHARACTERS]) + ("..." if len(line) > _MOST_CHARACTERS else "")
-
-
-def _escaped(text: str) -> str:
-    """An engine's output must not steer the terminal."""
-    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)
+def _shortened(line: str) -> str:
+    return visible(line[:_MOST_CHARACTERS]) + ("..." if len(line) > _MOST_CHARACTERS else "")
