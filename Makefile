@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNELS := $(wildcard alak_gtp/*.pxd */kernels/*.py */kernels/*.pxd)
+KERNELS := $(wildcard alak_gtp/*.pxd alak_gtp/*/kernels/*.p* engines/*/*/kernels/*.p*)
 
 # Compiling is left to the rule for .venv/kernels, which rebuilds only what changed.
 # The compat mode is a plain path entry; the default import hook slows every start-up.
@@ -34,6 +34,7 @@ clean:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(INSTALL) . 'setuptools>=77'
+	printf '%s\n' "$(CURDIR)" "$(CURDIR)/engines" "$(CURDIR)/tournament" > $$(echo .venv/lib/*/site-packages)/alak-roots.pth
 	touch $@
 
 .venv/extra-%: .venv/installed

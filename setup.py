@@ -51,13 +51,23 @@ class BuildKernels(build_ext):
 def kernels() -> list[Extension]:
     if os.environ.get("ALAK_INTERPRETED") == "1":
         return []
-    headers = [str(path) for top in ("alak_gtp", "engines") for path in Path(top).rglob("*.pxd")]
+    packages = [Path("alak_gtp"), Path("engines/alak_engines")]
+    headers = [str(path) for package in packages for path in package.rglob("*.pxd")]
     extensions = [
-        Extension(".".join(path.with_suffix("").parts), [str(path)], depends=headers)
-        for top in ("alak_gtp", "engines")
-        for path in sorted(Path(top).glob("kernels/[!_]*.py"))
+        Extension(
+            ".".join(path.relative_to(package.parent).with_suffix("").parts),
+            [str(path)],
+            depends=headers,
+        )
+        for package in packages
+        for path in sorted(package.glob("*/kernels/[!_]*.py"))
     ]
-    return cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES)
+    return cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=[".", "engines"],
+        compiler_directives=DIRECTIVES,
+    )
 
 
 setup(ext_modules=kernels(), cmdclass={"build_ext": BuildKernels})

@@ -1,17 +1,16 @@
 """Alak, Go on a line: the game, SGF and the engine interface.
 
-The names in `__all__` are the whole public API. Every submodule is private, as are the `engines`
-and `tournament` packages.
+The names in `__all__` are the whole public API. Every submodule is private.
 """
 
 from typing import TYPE_CHECKING
 
 from alak_gtp.engine import Candidate, Choice, Engine, Limits, Option
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.game import Game, Position
-from alak_gtp.notation import BLACK, PASS, WHITE, Colour, Move
+from alak_gtp.game.game import Game, Position
+from alak_gtp.game.notation import BLACK, PASS, WHITE, Colour, Move
+from alak_gtp.game.rules import RULE_SETS, Ending
 from alak_gtp.registry import engine_names, load_engine
-from alak_gtp.rules import RULE_SETS, Ending
 from alak_gtp.version import VERSION as __version__
 
 if TYPE_CHECKING:

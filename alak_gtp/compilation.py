@@ -8,10 +8,12 @@ import sys
 from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES, FileFinder, SourceFileLoader
+from importlib.util import find_spec
 from types import ModuleType
 
-_ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_KERNEL_FOLDERS = [os.path.join(_ROOT, top, "kernels") for top in ("alak_gtp", "engines")]
+from alak_gtp.errors import warn
+
+_HERE = os.path.dirname(os.path.abspath(__file__))
 
 
 @cache
@@ -21,12 +23,12 @@ def is_compiled() -> bool:
         return False
     builds = {
         source: source.removesuffix(".py") + EXTENSION_SUFFIXES[0]
-        for source in _files(_KERNEL_FOLDERS, ".py")
+        for source in _files(_kernel_folders(), ".py")
     }
     if not all(map(os.path.exists, builds.values())):
         return False
     if stale := _edited_since_built(builds):
-        print(f"alak: {stale} changed: running interpreted until `make build`", file=sys.stderr)
+        warn(f"{stale} changed: running interpreted until `make build`")
         return False
     return True
 
@@ -38,8 +40,12 @@ def prepare_kernel_folder(folder: str) -> None:
     # Python prefers an extension to its source.
     sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
     # Cython's shim cannot follow a cimport into a package, so each gets a lazy stand-in.
-    for header in _files([os.path.dirname(folder), folder], ".pxd"):
-        name = os.path.relpath(header, _ROOT).removesuffix(".pxd").replace(os.sep, ".")
+    for header in _files([_HERE, *_kernel_folders()], ".pxd"):
+        name = ".".join(
+            header.removesuffix(".pxd").split(os.sep)[
+                -2 if os.path.dirname(header) == _HERE else -4 :
+            ]
+        )
         stand_in = ModuleType(f"cython.cimports.{name}")
         vars(stand_in)["__getattr__"] = partial(_attribute_of, name)
         sys.modules[stand_in.__name__] = stand_in
@@ -49,6 +55,13 @@ def _attribute_of(module: str, attribute: str) -> object:
     if attribute.startswith("__"):  # Tools that survey sys.modules must not set off an import.
         raise AttributeError(attribute)
     return getattr(import_module(module), attribute)
+
+
+def _kernel_folders() -> list[str]:
+    engines = find_spec("alak_engines")
+    packages = [_HERE, *(engines.submodule_search_locations or [] if engines else [])]
+    folders = (os.path.join(top, part, "kernels") for top in packages for part in os.listdir(top))
+    return list(filter(os.path.isdir, folders))
 
 
 def _files(folders: list[str], suffix: str) -> list[str]:
@@ -62,9 +75,11 @@ def _files(folders: list[str], suffix: str) -> list[str]:
 
 def _edited_since_built(builds: dict[str, str]) -> str | None:
     # An installer gives files arbitrary times, so only a checkout's are compared.
-    if not all(os.path.exists(os.path.join(_ROOT, name)) for name in ("setup.py", "Makefile")):
+    if not all(
+        os.path.exists(os.path.join(_HERE, "..", name)) for name in ("setup.py", "Makefile")
+    ):
         return None
-    headers = _files([*map(os.path.dirname, _KERNEL_FOLDERS), *_KERNEL_FOLDERS], ".pxd")
+    headers = _files([_HERE, *_kernel_folders()], ".pxd")
     newest_header = max(headers, key=os.path.getmtime)
     for source, build in builds.items():
         for path in (source, newest_header):

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from alak_gtp.errors import InputError, unknown_name
-from alak_gtp.game import Game
-from alak_gtp.notation import Move, parse_integer, parse_number, shown
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import Move, parse_integer, parse_number, shown
 
 DEFAULT_SECONDS = 1.0
 

@@ -2,7 +2,7 @@
 
 _EXPLANATIONS = {
     "occupied": "the point is occupied",
-    "ko": "ko forbids a point that the last move emptied",
+    "ko": "ko forbids a point that the last move emptied, so wait one turn",
     "suicide": "it is suicide, leaving its own run no empty neighbour",
     "off the board": "the point is off the board",
     "no passing": "there is no passing under these rules",
@@ -30,6 +30,13 @@ class IllegalMoveError(InputError):
 
     def __str__(self) -> str:
         return f"{self.args[0]} is illegal: {_EXPLANATIONS[self.reason]}"
+
+
+def warn(message: str) -> None:
+    """Through `logging`, which is too slow to import in every engine that never warns."""
+    import logging
+
+    logging.getLogger("alak").warning("alak: %s", message)
 
 
 def unknown_name(kind: str, name: str, known: list[str]) -> InputError:

@@ -10,11 +10,11 @@ ENTRY_POINT_GROUP = "alak.engines"
 
 # Reading entry points takes longer than all the rest of start-up, so these are looked at first.
 BUILT_IN = {
-    "random": ("engines.random_stone", "RandomEngine"),
-    "greedy": ("engines.greedy", "GreedyEngine"),
-    "alphabeta": ("engines.alphabeta", "AlphaBetaEngine"),
-    "mcts": ("engines.mcts", "MctsEngine"),
-    "perfect": ("engines.perfect", "PerfectEngine"),
+    "random": ("alak_engines.random_stone", "RandomEngine"),
+    "greedy": ("alak_engines.greedy", "GreedyEngine"),
+    "alphabeta": ("alak_engines.alphabeta.engine", "AlphaBetaEngine"),
+    "mcts": ("alak_engines.mcts.engine", "MctsEngine"),
+    "perfect": ("alak_engines.perfect", "PerfectEngine"),
 }
 
 

@@ -50,6 +50,10 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def visible(text: str) -> str:
     """Stricter than `printable`, for transcripts: a no-break space may be the very fault."""
     return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)

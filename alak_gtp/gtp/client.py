@@ -13,7 +13,7 @@ from threading import Thread
 import psutil
 
 from alak_gtp.errors import RunError
-from alak_gtp.gtp.replies import FloodError, Reply, ReplyReader
+from alak_gtp.gtp.controller.replies import FloodError, Reply, ReplyReader
 
 _QUIT_SECONDS = 0.5
 _SIGNAL_CHECK_SECONDS = 0.2  # On Windows, Ctrl-C cannot break a wait.

@@ -1,11 +1,10 @@
 """Loads and saves SGF files."""
 
 import os
-import shutil
-from contextlib import suppress
 
 from alak_gtp.errors import InputError
-from alak_gtp.game import Game
+from alak_gtp.files import replacing
+from alak_gtp.game.game import Game
 from alak_gtp.sgf.reader import from_sgf
 from alak_gtp.text import read_bytes
 
@@ -32,20 +31,11 @@ def load_game(path: str, rules: str, moves: int | None = None) -> Game:
 def save_sgf(path: str, sgf: str) -> None:
     """Write the whole file, or leave it as it was."""
     _refuse_special(path, "write")
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".alak-{os.urandom(6).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with replacing(path) as file:
             file.write(sgf.encode(errors="replace"))
-        if os.path.exists(target):
-            open(target, "ab").close()  # A rename alone would replace a read-only file.
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
 
 
 def _refuse_special(path: str, verb: str) -> None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from alak_gtp.errors import InputError
-from alak_gtp.notation import PASS, STONES, Move, parse_integer, shown
-from alak_gtp.rules import checked_size
+from alak_gtp.game.notation import PASS, STONES, Move, parse_integer, shown
+from alak_gtp.game.rules import checked_size
 from alak_gtp.sgf import COORDINATES
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from alak_gtp.errors import InputError
-from alak_gtp.notation import shown
+from alak_gtp.game.notation import shown
 
 MAX_NESTING = 10_000  # Some editors open a variation at every move.
 MAX_TOKENS = 250_000

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from alak_gtp.errors import InputError
-from alak_gtp.game import Game
-from alak_gtp.notation import BLACK, WHITE, Colour, Move, parse_number, shown
-from alak_gtp.rules import DEFAULT_RULES, rules_named
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import BLACK, WHITE, Colour, Move, parse_number, shown
+from alak_gtp.game.rules import DEFAULT_RULES, rules_named
 from alak_gtp.sgf.decoding import decoded
 from alak_gtp.sgf.grid import Grid
 from alak_gtp.sgf.parser import Node, SgfError, Value, main_line

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from alak_gtp.errors import InputError
-from alak_gtp.game import Game
-from alak_gtp.notation import BLACK, PASS, Colour, format_number, shown
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import BLACK, PASS, Colour, format_number, shown
 from alak_gtp.sgf import COORDINATES
 from alak_gtp.version import VERSION
 

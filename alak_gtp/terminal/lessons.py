@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.game import Game
-from alak_gtp.notation import WHITE, Move
-from alak_gtp.terminal.explanations import last_move, why_illegal
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import WHITE, Move
+from alak_gtp.terminal.explanations import last_move
 from alak_gtp.terminal.screen import Screen
 from alak_gtp.wording import result_in_words
 
@@ -106,7 +106,7 @@ def _demonstrate(screen: Screen, game: Game, move: str) -> None:
     try:
         game.play(move)
     except IllegalMoveError as error:
-        screen.say(why_illegal(error, game), "green")
+        screen.say(f"{error}.", "green")
         return
     screen.say(result_in_words(game) if game.is_over else last_move(game, "Black"), "green")
     screen.show(game)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from alak_gtp.engine import Engine, Limits
 from alak_gtp.errors import InputError, RunError
-from alak_gtp.game import Game
-from alak_gtp.notation import BLACK, STONES, WHITE, Colour, Move, format_number, shown
-from alak_gtp.rules import DEFAULT_RULES
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import BLACK, STONES, WHITE, Colour, Move, format_number, shown
+from alak_gtp.game.rules import DEFAULT_RULES
 from alak_gtp.sgf.writer import first_position
 
 if TYPE_CHECKING:

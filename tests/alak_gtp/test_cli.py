@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from alak_gtp.cli import SUBCOMMANDS
+from alak_gtp.cli.main import SUBCOMMANDS
 from tests.support import ALAK, run_alak
 
 

@@ -19,7 +19,11 @@ def checkout(tmp_path):
 
 
 def version_in(folder):
-    command = [sys.executable, "-c", "from alak_gtp.cli import main; main(['gtp', '--depth', '2'])"]
+    command = [
+        sys.executable,
+        "-c",
+        "from alak_gtp.cli.main import main; main(['gtp', '--depth', '2'])",
+    ]
     script = "version\ngenmove b\n"
     done = subprocess.run(command, input=script, capture_output=True, text=True, cwd=folder)
     assert done.stdout.count("= ") == 2, done.stderr

@@ -56,7 +56,7 @@ def test_every_export_is_deliberate_and_documented():
 def test_the_examples_run():
     for outcome in (
         doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False),
-        doctest.testmod(alak_gtp.game),
+        doctest.testmod(alak_gtp.game.game),
     ):
         assert outcome.attempted
         assert not outcome.failed

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from alak_gtp.gtp.controller.replies import Reply, ReplyReader
 from alak_gtp.gtp.framing import MAX_LINE_BYTES, format_reply, parse_command
 from alak_gtp.gtp.lines import input_lines
-from alak_gtp.gtp.replies import Reply, ReplyReader
 
 
 def pieces(data, length):

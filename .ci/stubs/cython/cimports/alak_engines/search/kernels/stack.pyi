@@ -1,0 +1,1 @@
+from alak_engines.search.kernels.stack import *

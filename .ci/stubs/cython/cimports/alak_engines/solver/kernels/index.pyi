@@ -1,0 +1,1 @@
+from alak_engines.solver.kernels.index import *

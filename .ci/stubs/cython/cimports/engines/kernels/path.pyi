@@ -1,1 +1,0 @@
-from engines.kernels.path import *

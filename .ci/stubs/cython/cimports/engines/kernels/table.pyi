@@ -1,1 +1,0 @@
-from engines.kernels.table import *

@@ -1,0 +1,1 @@
+"""The `alak` command, and one module for each subcommand that needs only this package."""

@@ -1,0 +1,61 @@
+"""Test a GTP program against the protocol and the rules, and say exactly what is wrong.
+
+    alak check -- ./engine
+    alak check --strict --size 19 -- node engine.mjs
+
+What a tournament needs is required. All else warns, and fails only under --strict.
+The exit status is 0 for a pass and 1 for a failure.
+"""
+
+import signal
+import sys
+from argparse import REMAINDER, ArgumentParser, Namespace
+from contextlib import nullcontext
+
+from rich.console import Console
+
+from alak_gtp.cli.arguments import add_board_arguments, positive_number
+from alak_gtp.errors import InputError
+from alak_gtp.gtp.check.display import render
+from alak_gtp.gtp.check.subject import Subject
+from alak_gtp.gtp.check.suite import Status, run_suite
+from alak_gtp.gtp.controller.process import require_posix
+
+DEFAULT_TIMEOUT = 30.0
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [--size N] [--rules NAME] [--strict] [--timeout SECONDS] -- COMMAND..."
+    add_board_arguments(parser, komi=False)
+    parser.add_argument("--strict", action="store_true", help="let warnings fail too")
+    parser.add_argument(
+        "--timeout",
+        type=positive_number,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help=f"the longest wait for start-up or for one reply (default {DEFAULT_TIMEOUT:g})",
+    )
+    parser.add_argument(
+        "command", nargs=REMAINDER, metavar="COMMAND", help="the engine and its arguments"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    require_posix("check")
+    words: list[str] = arguments.command
+    command = words[1:] if words[:1] == ["--"] else words
+    if not command:
+        raise InputError("name the engine's command, as in: alak check -- ./engine")
+    # The engine has a session of its own, so only our unwinding can end it.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    subject = Subject(command, arguments.size, arguments.rules, arguments.timeout)
+    spinner = Console(stderr=True).status("")
+    with spinner if sys.stderr.isatty() else nullcontext():
+        results = run_suite(
+            subject,
+            strict=arguments.strict,
+            on_check=lambda name: spinner.update(f"Checking {name}"),
+        )
+    print(render(results))
+    return int(any(result.status is Status.FAIL for result in results))

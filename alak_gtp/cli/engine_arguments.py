@@ -1,0 +1,49 @@
+"""The flags that set up one of our engines, shared by `alak gtp` and `alak play`."""
+
+from argparse import ArgumentParser, Namespace
+
+from alak_gtp.cli.arguments import argument_type, integer, positive_integer, positive_number
+from alak_gtp.engine import DEFAULT_SECONDS, Engine, Limits
+from alak_gtp.errors import InputError
+from alak_gtp.registry import engine_class
+
+
+def add_engine_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--seed", type=integer, metavar="S", help="makes random choices repeatable")
+    add(
+        "--move-time",
+        type=positive_number,
+        metavar="SECONDS",
+        help=f"while no clock is set (default {DEFAULT_SECONDS:g}, unless --nodes or --depth)",
+    )
+    add("--nodes", type=positive_integer, metavar="N", help="search at most N nodes a move")
+    add("--depth", type=positive_integer, metavar="D", help="search at most D moves deep")
+    add(
+        "--option",
+        type=argument_type(_option),
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set one of the engine's options",
+    )
+
+
+def engine_from(name: str, arguments: Namespace) -> Engine:
+    options = dict(arguments.option)
+    if "seed" in options:
+        raise InputError("the seed is not an option: use --seed")
+    return engine_class(name)(arguments.seed, **options)
+
+
+def limits_from(arguments: Namespace) -> Limits:
+    if not (arguments.move_time or arguments.nodes or arguments.depth):
+        return Limits(DEFAULT_SECONDS)
+    return Limits(arguments.move_time, arguments.nodes, arguments.depth)
+
+
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"write NAME=VALUE, not {text!r}")
+    return name.strip(), value.strip()

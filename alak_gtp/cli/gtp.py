@@ -1,0 +1,32 @@
+"""Run an engine that speaks GTP 2 on stdin and stdout."""
+
+from argparse import ArgumentParser, Namespace
+
+from alak_gtp.cli.arguments import add_board_arguments
+from alak_gtp.cli.engine_arguments import add_engine_arguments, engine_from, limits_from
+from alak_gtp.game.game import Game
+from alak_gtp.gtp.server.pipes import claim_stdout, serve
+from alak_gtp.gtp.server.session import Session
+from alak_gtp.registry import DEFAULT_ENGINE
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("engine", nargs="?", default=DEFAULT_ENGINE, metavar="ENGINE", help="see `alak engines`")
+    add_board_arguments(parser)
+    add("--lock-komi", action="store_true", help="keep --komi, whatever the controller sends")
+    add_engine_arguments(parser)
+    add("--log", metavar="FILE", help="append every command and reply to FILE")
+
+
+def run(arguments: Namespace) -> int:
+    replies = claim_stdout()
+    session = Session(
+        arguments.engine,
+        engine_from(arguments.engine, arguments),
+        Game(arguments.size, arguments.rules, arguments.komi),
+        limits_from(arguments),
+        komi_is_locked=arguments.lock_komi,
+    )
+    serve(session, replies, arguments.log)
+    return 0

@@ -1,0 +1,76 @@
+"""The `alak` command: finds the subcommand's module, runs it, and turns errors into a status.
+
+Such a module has a docstring, `add_arguments(parser)` and `run(arguments) -> int`.
+"""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from importlib import import_module
+
+from alak_gtp.errors import InputError, RunError, unknown_name
+from alak_gtp.version import version_text
+
+SUBCOMMANDS = {
+    "play": ("alak_gtp.cli.play", "play a game in the terminal"),
+    "gtp": ("alak_gtp.cli.gtp", "run an engine for a GUI or another GTP controller"),
+    "sgf": ("alak_gtp.cli.sgf", "write an empty board as SGF, for Sabaki"),
+    "tournament": ("alak_tournament.cli.tournament", "play engines against each other"),
+    "report": ("alak_tournament.cli.report", "rebuild a tournament's results from its records"),
+    "new": ("alak_engines.cli.new", "write a starter engine"),
+    "check": ("alak_gtp.cli.check", "test a GTP program for conformance"),
+    "solve": ("alak_engines.cli.solve", "give the exact value of a position and of each move"),
+    "perft": ("alak_gtp.cli.perft", "count the move sequences of one length"),
+    "bench": ("alak_engines.cli.bench", "measure speed, and print the search signature"),
+    "engines": ("alak_gtp.cli.engines", "list the engines and their options"),
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (InputError, RunError, OSError, MemoryError) as error:
+        print(f"alak: {str(error) or 'out of memory'}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    return status
+
+
+def _run(words: list[str]) -> int:
+    if not words:
+        print(_usage(), file=sys.stderr)
+        return 2
+    name, *rest = words
+    if name in ("-h", "--help", "help", "--version"):
+        print(f"alak {version_text()}" if name == "--version" else _usage())
+        return 0
+    if name not in SUBCOMMANDS:
+        raise unknown_name("command", name, list(SUBCOMMANDS))
+    module = import_module(SUBCOMMANDS[name][0])
+    parser = ArgumentParser(
+        prog=f"alak {name}",
+        description=module.__doc__,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # An abbreviation would break when a later release adds a flag.
+    )
+    module.add_arguments(parser)
+    status: int = module.run(parser.parse_args(rest))
+    return status
+
+
+def _usage() -> str:
+    rows = "".join(f"  {name:<12}{summary}\n" for name, (_, summary) in SUBCOMMANDS.items())
+    return (
+        f"usage: alak COMMAND [ARG]...\n\nAlak is Go on a line.\n\n{rows}\n"
+        "`alak COMMAND --help` says more."
+    )

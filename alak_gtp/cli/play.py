@@ -1,0 +1,87 @@
+"""Play a game in the terminal, against an engine or another person.
+
+Type `learn` there to learn the game, and `help` for the commands.
+"""
+
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+
+from alak_gtp.cli.arguments import add_board_arguments, argument_type, positive_number
+from alak_gtp.cli.engine_arguments import add_engine_arguments, engine_from, limits_from
+from alak_gtp.errors import InputError
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import BLACK, Colour
+from alak_gtp.registry import DEFAULT_ENGINE
+from alak_gtp.sgf.files import load_game
+from alak_gtp.specs import parse_spec
+from alak_gtp.terminal.opponents import ForeignOpponent, LocalOpponent, Opponent
+from alak_gtp.terminal.screen import Screen
+from alak_gtp.terminal.sitting import Sitting
+
+_DEFAULT_PATIENCE_SECONDS = 60.0
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "spec",
+        nargs="?",
+        metavar="SPEC",
+        help=f"an engine's name, or NAME=COMMAND for any GTP program (default {DEFAULT_ENGINE})",
+    )
+    add_board_arguments(parser)
+    add(
+        "--colour",
+        "--color",
+        type=argument_type(Colour.parse),
+        default=BLACK,
+        metavar="COLOUR",
+        help="yours: black, which moves first, or white (default black)",
+    )
+    add("--two-players", action="store_true", help="two people play, with no engine")
+    add("--load", metavar="FILE", help="carry on from an SGF file")
+    add_engine_arguments(parser)
+    add(
+        "--timeout",
+        type=positive_number,
+        default=_DEFAULT_PATIENCE_SECONDS,
+        metavar="SECONDS",
+        help=f"wait this long for a COMMAND's reply (default {_DEFAULT_PATIENCE_SECONDS:g})",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    game = Game(arguments.size, arguments.rules, arguments.komi)
+    if arguments.load is not None:
+        game = load_game(arguments.load, arguments.rules)
+    opponent = _opponent(arguments)
+    _exit_on_signals()
+    try:
+        if opponent:
+            opponent.prepare(game)
+        return 0 if Sitting(Screen(), game, opponent, arguments.colour).run() else 1
+    finally:
+        if opponent:
+            opponent.close()
+
+
+def _opponent(arguments: Namespace) -> Opponent | None:
+    if arguments.two_players:
+        if arguments.spec is not None:
+            raise InputError("--two-players takes no engine")
+        return None
+    name, command = parse_spec(DEFAULT_ENGINE if arguments.spec is None else arguments.spec)
+    if command is None:
+        return LocalOpponent(name, engine_from(name, arguments), limits_from(arguments))
+    for flag in ("seed", "nodes", "depth", "option"):
+        if getattr(arguments, flag) not in (None, []):
+            raise InputError(f"--{flag} is for an engine given by name: set it in {name}'s command")
+    return ForeignOpponent(name, command, arguments.move_time, arguments.timeout)
+
+
+def _exit_on_signals() -> None:
+    """Leave by way of `finally`, so that a closed window leaves no engine behind."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))

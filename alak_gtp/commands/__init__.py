@@ -1,1 +1,0 @@
-"""One module for each `alak` subcommand that needs only this package."""

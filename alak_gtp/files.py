@@ -1,0 +1,26 @@
+"""Writes a file whole, or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A draft that takes the file's place, and its permissions, when the block ends well."""
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".alak-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            open(target, "ab").close()  # A rename alone would replace a read-only file.
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)

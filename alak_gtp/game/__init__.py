@@ -1,0 +1,1 @@
+"""The rules, a game, its notation and its clocks."""

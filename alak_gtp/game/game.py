@@ -1,0 +1,305 @@
+"""A game of Alak: the position, its history and its score."""
+
+import math
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from alak_gtp.errors import IllegalMoveError, InputError
+from alak_gtp.game.notation import (
+    BLACK,
+    COLUMNS,
+    PASS,
+    WHITE,
+    Colour,
+    Move,
+    format_number,
+    format_result,
+    moves_in,
+    shown,
+)
+from alak_gtp.game.rules import (
+    DEFAULT_RULES,
+    DEFAULT_SIZE,
+    MOVES_PER_POINT,
+    Ending,
+    checked_size,
+    line_for,
+    rules_named,
+)
+
+
+class Position(NamedTuple):
+    """All that the next move depends on, as the mover sees it. Bit 0 of a bitboard is A1."""
+
+    own: int
+    foe: int
+    ko: int
+    lead: int  # The mover's lead in prisoners; 0 where they do not score.
+    passes: int  # How many passes in a row led here.
+    to_move: Colour
+
+
+class _Step(NamedTuple):
+    colour: Colour
+    move: Move
+    position: Position
+    prisoners: tuple[int, int]
+    ending: Ending | None
+    counted: Position | None = None  # What this move added to the repetition count.
+
+
+class Game:
+    """A game from its first position to now.
+
+    >>> game = Game(size=6)
+    >>> for move in ["C1", "E1", "B1", "pass", "pass"]:
+    ...     game.play(move)
+    >>> game.board, game.result
+    ('.xx.o.', 'B+1')
+    """
+
+    def __init__(
+        self, size: int = DEFAULT_SIZE, rules: str = DEFAULT_RULES, komi: float = 0
+    ) -> None:
+        self._rules = rules_named(rules).name
+        self._line = line_for(checked_size(size), self._rules)
+        self.komi = komi
+        self._occurrences: dict[Position, int] = {}
+        self._start_at(Position(0, 0, 0, 0, 0, BLACK))
+
+    @classmethod
+    def from_board(
+        cls, board: str, rules: str = DEFAULT_RULES, komi: float = 0, to_move: Colour = BLACK
+    ) -> "Game":
+        """A game that starts from setup stones, drawn as in `.xx.o.`."""
+        game = cls(len(board), rules, komi)
+        if not set(board.lower()) <= set("xo."):
+            raise InputError(f"{shown(board)} is not a board: write x, o or . for each point")
+        black, white = (
+            sum(1 << point for point, mark in enumerate(board.lower()) if mark == stone)
+            for stone in "xo"
+        )
+        own, foe = (black, white) if to_move == BLACK else (white, black)
+        if not game._line.suicide and (dead := game._line.smothered(own, foe)):
+            raise InputError(f"the run at {moves_in(dead)[0]} has no empty neighbour")
+        game._start_at(Position(own, foe, 0, 0, 0, Colour(to_move)))
+        return game
+
+    def copy(self) -> "Game":
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._steps = self._steps.copy()
+        twin._occurrences = self._occurrences.copy()
+        return twin
+
+    __copy__ = copy
+
+    @property
+    def size(self) -> int:
+        return self._line.size
+
+    @property
+    def rules(self) -> str:
+        return self._rules
+
+    @property
+    def komi(self) -> float:
+        """Added to White's score. It may be changed at any time."""
+        return self._komi
+
+    @komi.setter
+    def komi(self, komi: float) -> None:
+        if not math.isfinite(komi):
+            raise InputError(f"komi must be a finite number, not {komi}")
+        self._komi = float(komi)
+
+    @property
+    def position(self) -> Position:
+        return self._steps[-1].position
+
+    @property
+    def to_move(self) -> Colour:
+        return self.position.to_move
+
+    @property
+    def board(self) -> str:
+        """One character a point: `x` for Black, `o` for White, `.` for empty."""
+        black, white = self._stones(BLACK)
+        return "".join(
+            ".xo"[(black >> point & 1) + 2 * (white >> point & 1)] for point in range(self.size)
+        )
+
+    @property
+    def ko_points(self) -> list[Move]:
+        """Where the side to move may not play this turn."""
+        return moves_in(self.position.ko)
+
+    @property
+    def prisoners(self) -> tuple[int, int]:
+        """The stones taken by Black, then by White."""
+        return self._steps[-1].prisoners
+
+    @property
+    def history(self) -> list[tuple[Colour, Move]]:
+        return [(step.colour, step.move) for step in self._steps[1:]]
+
+    @property
+    def moves(self) -> list[Move]:
+        return [step.move for step in self._steps[1:]]
+
+    @property
+    def occurrences(self) -> Mapping[Position, int]:
+        """How often placing a stone has produced each position. The third time is a draw."""
+        return MappingProxyType(self._occurrences)
+
+    @property
+    def moves_left(self) -> int:
+        """Moves until the limit. A game resumed past it gets as many again."""
+        limit = MOVES_PER_POINT * self.size
+        return limit - (len(self._steps) - 1) % limit
+
+    @property
+    def ending(self) -> Ending | None:
+        return self._steps[-1].ending
+
+    @property
+    def is_over(self) -> bool:
+        return self._steps[-1].ending is not None
+
+    @property
+    def result(self) -> str:
+        """The result as the board stands: `B+1`, `W+2.5` or `0`."""
+        return format_result(self.margin(BLACK))
+
+    def margin(self, colour: Colour) -> float:
+        """By how much `colour` leads as the board stands, komi included; 0 in a drawn game."""
+        if self.ending in (Ending.REPETITION, Ending.THREE_PASSES):
+            return 0.0
+        position = self.position
+        lead = position.lead + self._line.margin(position.own, position.foe)
+        komi = self._komi if colour == WHITE else -self._komi
+        return (lead if colour == position.to_move else -lead) + komi
+
+    def territory(self, colour: Colour) -> list[Move]:
+        """The empty points that score for `colour`."""
+        return moves_in(self._line.territory(*self._stones(colour)))
+
+    def legal_moves(self) -> list[Move]:
+        """Stones from A1 up, then `PASS` where it is legal. Empty once the game is over."""
+        if self.is_over:
+            return []
+        stones = moves_in(self._line.legal_stones(*self.position[:3]))
+        return [*stones, PASS] if self._line.passing else stones
+
+    def play(self, move: Move | str) -> None:
+        """Make a move for the side to move, or raise `IllegalMoveError` and change nothing."""
+        step = self._steps[-1]
+        if step.ending:
+            raise IllegalMoveError(move, "game over")
+        self.play_as(step.position.to_move, move)
+
+    def play_as(self, colour: Colour, move: Move | str) -> None:
+        """Make a move as a Go GUI may: out of turn, or after the end, which a stone undoes."""
+        if isinstance(move, str):
+            move = Move.parse(move)
+        elif not isinstance(move, Move):
+            raise TypeError(f"a move is a Move or text such as 'C1', not {move!r}")
+        position = self._position_for(colour)
+        step = self._pass(position) if move == PASS else self._place(position, move)
+        if step.ending is None and self.moves_left == 1:
+            step = step._replace(ending=Ending.MOVE_LIMIT)
+        self._steps.append(step)
+
+    def undo(self) -> Move:
+        """Take back the last move, and return it."""
+        if len(self._steps) == 1:
+            raise InputError("there is no move to undo")
+        step = self._steps.pop()
+        if step.counted:
+            self._occurrences[step.counted] -= 1
+            if not self._occurrences[step.counted]:
+                del self._occurrences[step.counted]
+        return step.move
+
+    def with_turn(self, colour: Colour) -> "Game":
+        """A copy in which it is `colour`'s turn."""
+        twin = self.copy()
+        step = twin._steps[-1]
+        position = self._position_for(colour)
+        ending = step.ending or self._stuck(position)
+        twin._steps[-1] = step._replace(position=position, ending=ending)
+        return twin
+
+    def __str__(self) -> str:
+        width = len(COLUMNS[self.size - 1])
+        rows = [
+            " ".join(f"{cell:>{width}}" for cell in row[: self.size])
+            for row in (COLUMNS, self.board)
+        ]
+        state = f"Over ({self.ending})" if self.ending else f"{self.to_move.title()} to move"
+        if self.ko_points and not self.ending:
+            state += ", ko at " + " ".join(map(str, self.ko_points))
+        black, white = self.prisoners
+        score = f"Score {self.result}, komi {format_number(self._komi)}"
+        return "\n".join([*rows, f"{state}. {score}, prisoners B {black} W {white}."])
+
+    def __repr__(self) -> str:
+        return f"<Game {self._rules} {self.board} {self.ending or self.to_move + ' to move'}>"
+
+    def _start_at(self, position: Position) -> None:
+        self._steps = [
+            _Step(position.to_move.opponent, PASS, position, (0, 0), self._stuck(position))
+        ]
+
+    def _stones(self, colour: Colour) -> tuple[int, int]:
+        own, foe, *_, to_move = self.position
+        return (own, foe) if colour == to_move else (foe, own)
+
+    def _position_for(self, colour: Colour) -> Position:
+        position = self._steps[-1].position
+        if colour == position.to_move:
+            return position
+        # Ko binds only the side that lost the stones. One side passing twice counts as once:
+        # GoGui repeats the last move to its referee.
+        passes = max(position.passes - 1, 0)
+        return Position(position.foe, position.own, 0, -position.lead, passes, Colour(colour))
+
+    def _stuck(self, position: Position) -> Ending | None:
+        if self._line.passing or self._line.legal_stones(*position[:3]):
+            return None
+        return Ending.NO_MOVE
+
+    def _pass(self, position: Position) -> _Step:
+        own, foe, _, lead, passes, colour = position
+        ending = self.ending or self._stuck(position)
+        if not ending:
+            if not self._line.passing:
+                raise IllegalMoveError(PASS, "no passing")
+            if self._line.scored_by_passes(own, foe, passes + 1):
+                ending = Ending.PASSES
+            elif self._line.drawn_by_passes(passes + 1):
+                ending = Ending.THREE_PASSES
+        after = Position(foe, own, 0, -lead, passes + 1, colour.opponent)
+        return _Step(colour, PASS, after, self.prisoners, ending)
+
+    def _place(self, position: Position, move: Move) -> _Step:
+        own, foe, ko, lead, _, colour = position
+        line = self._line
+        if not 0 <= move.point < line.size:
+            raise IllegalMoveError(move, "off the board")
+        stone = 1 << move.point
+        if not stone & line.legal_stones(own, foe, ko):
+            reason = "occupied" if stone & (own | foe) else "ko" if stone & ko else "suicide"
+            raise IllegalMoveError(move, reason)
+        taken = line.captures(own, foe, stone)
+        black, white = self._steps[-1].prisoners
+        if colour is BLACK:
+            black += taken.bit_count()
+        else:
+            white += taken.bit_count()
+        lead += line.gain(taken)
+        after = Position(foe ^ taken, own | stone, taken, -lead, 0, colour.opponent)
+        self._occurrences[after] = times = self._occurrences.get(after, 0) + 1
+        ending = Ending.REPETITION if times >= 3 else self._stuck(after)
+        return _Step(colour, move, after, (black, white), ending, after)

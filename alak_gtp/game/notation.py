@@ -1,0 +1,118 @@
+"""Colours, moves, numbers and results, and how they are written."""
+
+import math
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from alak_gtp.errors import IllegalMoveError, InputError
+from alak_gtp.game.rules import MAX_SIZE
+
+_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
+COLUMNS = (*_LETTERS, *("A" + letter for letter in _LETTERS), "BA", "BB")
+
+
+class Colour(StrEnum):
+    BLACK = "black"
+    WHITE = "white"
+
+    @property
+    def opponent(self) -> "Colour":
+        return WHITE if self is BLACK else BLACK
+
+    @property
+    def letter(self) -> str:
+        """`B` or `W`."""
+        return "B" if self is BLACK else "W"
+
+    @classmethod
+    def parse(cls, text: str) -> "Colour":
+        """Read `b`, `black`, `w` or `white`, in any letter case."""
+        match text.lower():
+            case "b" | "black":
+                return BLACK
+            case "w" | "white":
+                return WHITE
+        raise InputError(f"{shown(text)} is not a colour: write black or white")
+
+
+BLACK = Colour.BLACK
+WHITE = Colour.WHITE
+
+
+class Move(NamedTuple):
+    """A stone on `point`, counted from 0 at A1, or `PASS`, whose point is -1."""
+
+    point: int
+
+    def __str__(self) -> str:
+        if 0 <= self.point < MAX_SIZE:
+            return COLUMNS[self.point] + "1"
+        return "pass" if self.point == -1 else f"point {self.point + 1}"
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    @classmethod
+    def parse(cls, text: str) -> "Move":
+        """Read `C1`, `c`, `3` (counted from 1) or `pass`, in any letter case."""
+        spelling = text.strip().upper() if text.isascii() else ""
+        if move := _SPELLINGS.get(spelling):
+            return move
+        if re.fullmatch(r"([A-HJ-Z]{1,2})?(0|[1-9][0-9]*)", spelling):
+            raise IllegalMoveError(spelling[:40], "off the board")
+        raise InputError(f"{shown(text)} is not a move: write a point such as C1 (no I), or pass")
+
+
+PASS = Move(-1)
+STONES = tuple(Move(point) for point in range(MAX_SIZE))
+_SPELLINGS = {"PASS": PASS} | {
+    spelling: move
+    for move, column in zip(STONES, COLUMNS, strict=True)
+    for spelling in (column, column + "1", str(move.point + 1))
+}
+
+
+def moves_in(points: int) -> list[Move]:
+    """A bitboard's points, from A1 up."""
+    return [move for move in STONES[: points.bit_length()] if points >> move.point & 1]
+
+
+def parse_moves(text: str) -> list[Move]:
+    """Read moves separated by spaces, commas or semicolons."""
+    return [Move.parse(word) for word in text.replace(",", " ").replace(";", " ").split()]
+
+
+def parse_integer(text: str) -> int:
+    """Stricter than `int`, which also takes `1_0` and other scripts' digits."""
+    if not re.fullmatch(r"[+-]?[0-9]{1,40}", text):
+        raise InputError(f"{shown(text)} is not a whole number")
+    return int(text)
+
+
+def parse_number(text: str) -> float:
+    """Read a finite decimal number."""
+    try:
+        number = float(text) if text.isascii() and "_" not in text else math.nan
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{shown(text)} is not a finite number such as 2 or 0.5")
+    return number
+
+
+def format_number(number: float) -> str:
+    """`2` rather than `2.0`, and without the noise that sums of floats gather."""
+    return f"{number + 0.0:.12g}"
+
+
+def format_result(black_margin: float) -> str:
+    """As in SGF: `B+1`, `W+2.5` or `0`."""
+    if black_margin == 0:
+        return "0"
+    return f"{'B' if black_margin > 0 else 'W'}+{format_number(abs(black_margin))}"
+
+
+def shown(text: str) -> str:
+    """Someone's text, made safe and short enough for a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "...")

@@ -1,0 +1,94 @@
+"""One run of the engine under test: keeps what it prints, and works out why it fell silent."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from time import monotonic
+
+from alak_gtp.gtp.check.findings import FaultError
+from alak_gtp.gtp.controller.process import EngineProcess, EngineTimeoutError, ProcessError
+from alak_gtp.gtp.controller.replies import Reply
+
+REPLY_START = re.compile(r"^\ufeff?[=?](?![=?])", re.MULTILINE)
+_FIRST_LINE = re.compile(REPLY_START.pattern + r".*\n", re.MULTILINE)
+_LOOK_SECONDS = 0.25
+
+
+class Connection(EngineProcess):
+    def __init__(self, command: Sequence[str]) -> None:
+        super().__init__(command)
+        self.printed = ""  # The last reply as it was written, with any chatter before it.
+
+    @property
+    def held(self) -> str:
+        return self.unfinished.decode(errors="replace")
+
+    def buffered_reply(self) -> Reply | None:
+        before = self.unfinished
+        reply = super().buffered_reply()
+        if reply:
+            self.printed = before[: len(before) - len(self.unfinished)].decode(errors="replace")
+        return reply
+
+    def await_reply(self, seconds: float, stall_seconds: float) -> Reply:
+        """Like `receive`, but give up sooner on a reply that stops after a whole line."""
+        held, changed = self.unfinished, monotonic()
+        deadline = changed + seconds
+        while True:
+            try:
+                return self.receive(min(deadline, monotonic() + _LOOK_SECONDS))
+            except EngineTimeoutError:
+                if self.unfinished != held:
+                    held, changed = self.unfinished, monotonic()
+                stalled = monotonic() > changed + stall_seconds and _FIRST_LINE.search(self.held)
+                if stalled or monotonic() >= deadline:
+                    raise
+
+    def explain_silence(self, waited: float, grace: float, *, buffers: bool = False) -> FaultError:
+        """Close the engine's input: most programs then exit, and their buffers spill.
+
+        `buffers` says that another copy did answer this command, once its buffer was full.
+        """
+        self.close_input()
+        with suppress(ProcessError):
+            self.receive(monotonic() + grace)
+            return _unflushed("after the input was closed")
+        if REPLY_START.search(self.held):
+            return FaultError(
+                "The engine did not end its reply with a blank line.",
+                "two newlines after the reply's text",
+                "A reply may have many lines, so the controller reads on until an empty one.",
+                blame="blank-line",
+            )
+        if buffers:
+            return _unflushed("when many more commands followed it")
+        if REPLY_START.search(self.stderr_tail):
+            return FaultError(
+                "The engine printed its reply to stderr.",
+                "the reply on stdout",
+                "The controller reads replies from stdout. Stderr is for logs.",
+            )
+        if self.held.strip():
+            return FaultError(
+                "The engine printed text, but no reply.",
+                "a line that starts with = or ?",
+                "All else is taken for chatter, so nothing, not even a prompt, may come before "
+                "the mark on its line.",
+            )
+        if self.wait(0) is None:
+            problem = f"The engine did not answer in {waited:.0f} s, and was still busy."
+            why = "It seems to hang. If it is only slow, give a longer --timeout."
+        else:
+            problem = "The engine read the command, but never answered it."
+            why = "Every command gets a reply, if only `=` and a blank line, and then a flush."
+        return FaultError(problem, "a reply", why)
+
+
+def _unflushed(when: str) -> FaultError:
+    return FaultError(
+        f"The engine did not flush its reply: it arrived only {when}.",
+        "each reply at once",
+        "Output to a pipe waits in a buffer while the controller waits for it. Flush stdout "
+        "after every reply, and read commands a line at a time.",
+        blame="flush",
+    )

@@ -1,0 +1,131 @@
+"""Checks of optional commands, for the engines that list them."""
+
+from collections.abc import Iterator
+from random import Random
+
+from alak_gtp import BLACK, Game, InputError, Move
+from alak_gtp.game.notation import parse_moves, parse_number, shown
+from alak_gtp.gtp.check.genmove_checks import compare_boards, generate, hurry
+from alak_gtp.gtp.check.gui_checks import finish
+from alak_gtp.gtp.check.pacing import within
+from alak_gtp.gtp.check.subject import Subject
+from alak_gtp.gtp.check.trials import random_move, short_games
+from alak_gtp.wording import scoring_rule
+
+_LISTED = "The engine lists this command, so controllers send it."
+_SECONDS = 3
+_SAMPLES = 150
+
+
+def undo(subject: Subject) -> None:
+    why = "undo brings back the stones, the prisoners, the ko ban and the turn."
+    random = Random(9)
+    subject.new_game()
+    if (text := subject.require_refusal("undo", "No move has been made.")) != "cannot undo":
+        why = "Some controllers compare this text whole."
+        raise subject.fault(f"The error's text is {shown(text)}.", "? cannot undo", why)
+    for game in _positions(subject):
+        if game.is_over:
+            continue
+        # Its own score is the measure, so that a scoring fault is not laid at undo's door.
+        score = subject.ask("final_score") if "final_score" in subject.offered else None
+        detour = game.copy()
+        while not detour.is_over and len(detour.moves) < len(game.moves) + 2:
+            subject.expect(detour, _most_capturing(detour, random), "The move is legal.")
+        undone = detour.moves[len(game.moves) :]
+        for _ in undone:
+            subject.require("undo", why)
+        if score and score.success:
+            subject.require_text("final_score", score.text, why, game)
+        for move in [*game.ko_points, undone[0]]:
+            subject.expect(game, move, why)
+        subject.require("undo", why)
+        game.undo()
+        compare_boards(subject, game, random, why)
+
+
+def final_score(subject: Subject) -> None:
+    random = Random(10)
+    for number, game in enumerate(_positions(subject)):
+        for move in finish(game.copy(), random).moves[len(game.moves) :]:
+            subject.expect(game, move, "The move is legal.")
+        game.komi = (0, 0, 2.5, -3)[number % 4]
+        subject.require(f"komi {game.komi:g}", "Any finite komi must be accepted.")
+        text = subject.require("final_score", _LISTED)
+        if _margin_in(text) != game.margin(BLACK):
+            why = f"{scoring_rule(game)} The game ended by {game.ending}."
+            raise subject.fault(f"The engine scored it {shown(text)}.", game.result, why, game)
+    subject.require("komi 0", "Any finite komi must be accepted.")
+
+
+def reg_genmove(subject: Subject) -> None:
+    hurry(subject)
+    game = subject.new_game()
+    if move := generate(subject, game, BLACK, "reg_genmove"):
+        why = "reg_genmove names a move without playing it."
+        subject.expect(game, move, why)
+        compare_boards(subject, game, Random(11), why)
+
+
+def showboard(subject: Subject) -> None:
+    subject.new_game()
+    if not subject.require("showboard", _LISTED):
+        raise subject.fault("The reply is empty.", "a picture of the board", _LISTED)
+
+
+def set_random_seed(subject: Subject) -> None:
+    for seed in (0, 2**31 - 1):
+        subject.require(f"set_random_seed {seed}", "A tournament sends it before each game.")
+
+
+def alak_rules(subject: Subject) -> None:
+    subject.new_game()
+    subject.require_text("alak-rules", subject.rules, "It names the rule set in force.")
+    subject.require_refusal("alak-rules chess", "There is no such rule set.")
+    subject.require_text("alak-rules", subject.rules, "A failed command changes nothing.")
+
+
+def alak_board(subject: Subject) -> None:
+    why = "It gives one character a point: x for Black, o for White, and a dot for empty."
+    for game in _positions(subject):
+        subject.require_text("alak-board", game.board, why, game)
+
+
+def alak_legal_moves(subject: Subject) -> None:
+    why = "It lists the moves of the side to move, in any order, and none once the game is over."
+    for game in _positions(subject):
+        text = subject.require("alak-legal_moves", _LISTED)
+        try:
+            right = sorted(parse_moves(text)) == sorted(game.legal_moves())
+        except InputError:
+            right = False
+        if not right:
+            expected = " ".join(["=", *map(str, game.legal_moves())])
+            raise subject.fault(f"The engine listed {shown(text)}.", expected, why, game)
+
+
+def _positions(subject: Subject) -> Iterator[Game]:
+    """Set up a spread of short games in turn, shortest first."""
+    games = short_games(subject.size, subject.rules)
+    for moves in within(_SECONDS, games[:: len(games) // _SAMPLES + 1], 5):
+        yield subject.new_game(moves)
+
+
+def _most_capturing(game: Game, random: Random) -> Move:
+    def taken(move: Move) -> int:
+        game.play(move)
+        count = len(game.ko_points)
+        game.undo()
+        return count
+
+    return max([random_move(game, random), *game.legal_moves()], key=taken)
+
+
+def _margin_in(result: str) -> float | None:
+    winner, plus, margin = result.upper().partition("+")
+    try:
+        if plus and winner in ("B", "W"):
+            return parse_number(margin) * (1 if winner == "B" else -1)
+    except InputError:
+        return None
+    return 0 if result == "0" else None

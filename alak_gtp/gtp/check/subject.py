@@ -1,0 +1,205 @@
+"""The engine under test, as the checks see it: ask it, and turn its answers into faults."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from time import monotonic
+
+from alak_gtp import Colour, Game, IllegalMoveError, Move
+from alak_gtp.game.notation import shown
+from alak_gtp.gtp.check.connection import REPLY_START, Connection
+from alak_gtp.gtp.check.findings import Exchange, FaultError
+from alak_gtp.gtp.controller.process import EngineStartError, EngineTimeoutError, ProcessError
+from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.framing import parse_command
+
+_SLOW_COMMANDS = ("genmove", "reg_genmove", "boardsize", "clear_board", "alak-rules")
+# Some languages lose their buffer on exit, so the replies to this also overfill it.
+_SCOUT_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 1000 + b"quit\n"
+
+
+class Subject:
+    """It starts the engine on demand, so after `stop` the next command meets a fresh one."""
+
+    def __init__(self, command: Sequence[str], size: int, rules: str, timeout: float) -> None:
+        self.command = command
+        self.size = size
+        self.rules = rules
+        self.timeout = timeout
+        self.brief_wait = timeout / 6  # For what needs no thought.
+        self.patient = True  # Whether even such a command gets the whole timeout.
+        self.offered: set[str] = set()
+        self.transcript: list[Exchange] = []
+        self.untidy: Exchange | None = None  # The first reply with anything stray around it.
+        self._start_seconds = timeout
+        self._scout_answered = False
+        self._connection: Connection | None = None
+        self._set_up: list[Exchange] | None = None
+
+    def time_start_up(self) -> None:
+        """Run a copy to its end, which spills any buffer. Later silence is then no slow start."""
+        started = monotonic()
+        with self._launch() as scout:
+            try:
+                scout.send(_SCOUT_SCRIPT, started + self.timeout)
+                scout.close_input()
+                scout.receive(started + self.timeout)
+                self._scout_answered = True
+            except ProcessError as error:
+                if not REPLY_START.search(scout.held):
+                    if isinstance(error, EngineTimeoutError):
+                        self.transcript = [Exchange("protocol_version", scout.held)]
+                        fault = scout.explain_silence(self.timeout, 0)
+                        raise self._completed(fault, scout) from None
+                    if not REPLY_START.search(scout.stderr_tail):
+                        return
+        self._start_seconds = 2 * (monotonic() - started) + self.brief_wait
+
+    def begin_check(self, *, patient: bool) -> None:
+        self.patient = patient
+        self.transcript = []
+        self._set_up = None
+
+    def stop(self) -> None:
+        if self._connection:
+            self._connection.kill()
+        self._connection = self._set_up = None
+
+    def connection(self) -> Connection:
+        if self._connection is None:
+            connection = self._connection = self._launch()
+            transcript, self.transcript = self.transcript, []
+            try:
+                self._converse(connection, "protocol_version\n", self._start_seconds)
+            except FaultError as fault:
+                raise replace(fault, blame=fault.blame or "start") from None
+            self.transcript = transcript
+        return self._connection
+
+    def ask(self, command: str) -> Reply:
+        slow = self.patient or command.startswith(_SLOW_COMMANDS)
+        seconds = self.timeout if slow else self.brief_wait
+        return self._converse(self.connection(), command + "\n", seconds)[-1]
+
+    def ask_at_once(self, text: str) -> list[Reply]:
+        """Send any text in one write, and read a reply for each command in it."""
+        return self._converse(self.connection(), text, 2 * self.brief_wait)
+
+    def require(self, command: str, why: str) -> str:
+        """The text of a reply that must be a success."""
+        reply = self.ask(command)
+        if not reply.success:
+            raise self.fault(f"The engine refused `{command}`.", "a success (=)", why)
+        return reply.text
+
+    def require_text(self, command: str, text: str, why: str, game: Game | None = None) -> None:
+        if (given := self.require(command, why)) != text:
+            raise self.fault(f"The engine answered {shown(given)}.", f"= {text}", why, game)
+
+    def require_refusal(self, command: str, why: str) -> str:
+        reply = self.ask(command)
+        if reply.success:
+            raise self.fault(f"The engine accepted `{command}`.", "a refusal (?)", why)
+        return reply.text
+
+    def new_game(self, moves: Iterable[Move] = ()) -> Game:
+        """Clear the board, start the transcript afresh, and play some legal moves."""
+        if self._set_up is None:
+            self.transcript = []
+            if "alak-rules" in self.offered:
+                self.require(f"alak-rules {self.rules}", "Choose the rule set with --rules.")
+            self.require(f"boardsize {self.size}", "It means a line of that many points (--size).")
+            self._set_up = self.transcript
+        self.transcript = self._set_up.copy()
+        self.require("clear_board", "Every game starts with it.")
+        game = Game(self.size, self.rules)
+        for move in moves:
+            self.expect(game, move, "The engine has taken these moves before.")
+        return game
+
+    def offer(self, colour: Colour, move: Move) -> bool:
+        """Whether the engine accepts the move."""
+        return self.ask(f"play {colour.letter} {move}").success
+
+    def expect(self, game: Game, move: Move, why: str, colour: Colour | None = None) -> None:
+        """Try a move on the engine and on `game`, which must agree on whether it is legal."""
+        colour = colour or game.to_move
+        accepted = self.offer(colour, move)
+        try:
+            game.play_as(colour, move)
+        except IllegalMoveError as error:
+            if accepted:
+                problem = f"The engine accepted {colour.title()}'s {move}."
+                raise self.fault(problem, "? illegal move", f"{why} {error}.", game) from None
+        else:
+            if not accepted:
+                game.undo()
+                raise self.fault(f"The engine refused {colour.title()}'s {move}.", "=", why, game)
+
+    def fault(self, problem: str, expected: str, why: str, game: Game | None = None) -> FaultError:
+        board = str(game) if game else ""
+        return FaultError(problem, expected, why, tuple(self.transcript), board)
+
+    def _launch(self) -> Connection:
+        try:
+            return Connection(self.command)
+        except EngineStartError as error:
+            why = (
+                "Give the program and each argument as separate words. No shell runs them. "
+                "For a built-in engine or a plug-in, the command is `alak gtp NAME`."
+            )
+            raise FaultError(f"The engine {error}.", "a program", why, blame="start") from None
+
+    def _converse(self, connection: Connection, text: str, seconds: float) -> list[Reply]:
+        ids = [command.id for line in text.split("\n") if (command := parse_command(line))]
+        started, printed = monotonic(), ""
+        replies: list[Reply] = []
+        fault = None
+        try:
+            connection.send(text.encode(), started + seconds)
+            while len(replies) < len(ids):
+                replies.append(connection.await_reply(seconds, self.brief_wait))
+                printed += connection.printed
+                if not _is_tidy(connection.printed):
+                    self.untidy = self.untidy or Exchange(text[:-1], connection.printed)
+            if connection.buffered_reply():
+                printed += connection.printed
+                why = "The controller would take the extra reply for the next command's."
+                fault = FaultError("The engine answered too often.", "one reply a command", why)
+        except EngineTimeoutError:
+            printed += connection.held
+            buffers = self._scout_answered and not connection.printed
+            waited = monotonic() - started
+            fault = connection.explain_silence(waited, self.brief_wait / 2, buffers=buffers)
+            if not printed and fault.blame == "blank-line":
+                printed = connection.held
+        except ProcessError as error:
+            printed += connection.held
+            why = "An engine answers every command, and runs until `quit` or the end of its input."
+            fault = FaultError(f"The engine {error}.", "a reply", why)
+        self.transcript.append(Exchange(text[:-1], printed))
+        if fault:
+            raise self._completed(fault, connection)
+        for sent, reply in zip(ids, replies, strict=True):
+            if reply.id != sent:
+                raise replace(self.fault(*_wrong_id(sent, reply)), blame="ids")
+        return replies
+
+    def _completed(self, fault: FaultError, connection: Connection) -> FaultError:
+        connection.kill()
+        self.stop()
+        return replace(fault, transcript=tuple(self.transcript), stderr=connection.stderr_tail)
+
+
+def _is_tidy(printed: str) -> bool:
+    return printed[0] in "=?" and printed[1:].lstrip("0123456789")[0] in " \t\n"
+
+
+def _wrong_id(sent: str, reply: Reply) -> tuple[str, str, str]:
+    given = f"the id {reply.id[:40]}" if reply.id else "no id"
+    asked = f"the id {sent}" if sent else "none"
+    return (
+        f"The reply has {given}, but the command had {asked}.",
+        f"a reply that starts `{'=' if reply.success else '?'}{sent} `",
+        "A command may start with a number. Its reply repeats that number, and no other, straight "
+        "after the = or ?. A space comes between that and the text.",
+    )

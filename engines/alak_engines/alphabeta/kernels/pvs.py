@@ -1,0 +1,332 @@
+"""Principal-variation search (Marsland and Campbell, 1982) below the root.
+
+A finished game scores beyond every estimate, so a score past `PROOF` can only have come from
+finished games at every leaf that matters: it is a proof. Pruning never returns such a score.
+"""
+
+import cython
+from cython.cimports.alak_engines.alphabeta.kernels.transpositions import Transpositions
+from cython.cimports.alak_engines.evaluation.kernels.patterns import Patterns
+from cython.cimports.alak_engines.search.kernels.stack import (
+    DRAWN,
+    MAX_PLY,
+    ONGOING,
+    OUT_OF_MOVES,
+    PASS,
+    REPEATED,
+    Stack,
+)
+from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log, lowest
+
+from alak_gtp.buffers import zeros
+
+INFINITY = 1 << 29
+MAX_DEPTH = 100
+
+_INFINITY = cython.declare(cython.int, INFINITY)
+# A win scores `_WIN + 256 * margin - ply`: the larger first, then the sooner.
+_WIN = cython.declare(cython.int, 1 << 22)
+_PROOF = cython.declare(cython.int, 1 << 21)
+# A win at the move limit beats every estimate but is no proof: the table could hide a
+# repetition on the way there.
+_WIN_AT_LIMIT = cython.declare(cython.int, 1 << 20)
+
+# A table entry, from its low bits: depth 8, move 6, bounds 2, height 8, score 32.
+_AT_LEAST = cython.declare(cython.int, 1)
+_AT_MOST = cython.declare(cython.int, 2)
+_NO_MOVE = cython.declare(cython.int, 62)
+
+# Pruning near the leaves, and reductions. Each was chosen by play.
+_PRUNING_DEPTH = cython.declare(cython.int, 4)
+_FUTILITY_MARGIN = cython.declare(cython.int, 40)  # For each ply of depth.
+_REDUCTION_RATE = 1.15
+
+
+def is_proof(score: int) -> bool:
+    return abs(score) > _PROOF
+
+
+def expected_score(score: int) -> int:
+    """A search's score without the bonus that a finished game carries."""
+    size = abs(score)
+    if size > _PROOF:
+        size = (size - _WIN + 255) // 256
+    elif size > _WIN_AT_LIMIT:
+        size -= _WIN_AT_LIMIT
+    return size if score > 0 else -size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sooner(score: cython.int, plies: cython.int) -> cython.int:
+    """The table counts a proof's distance from its own position, and a search from the root."""
+    return score + plies if score > _PROOF else score - plies if score < -_PROOF else score
+
+
+@cython.final
+@cython.cclass
+class PvSearch:
+    """One thread's search. `for_margin` drops the bonus for winning, as training needs."""
+
+    stack: Stack
+    patterns: Patterns
+    table: Transpositions
+    for_margin: cython.bint
+    moves: Int32Array  # 64 for each ply.
+    reductions: Int32Array  # By depth and the move's rank.
+    height: cython.int  # How many moves the last proof returned may take.
+    oldest_repeat: cython.int  # The earliest ply that a repetition below this node went back to.
+
+    def __init__(
+        self, stack: Stack, patterns: Patterns, table: Transpositions, for_margin: bool = False
+    ) -> None:
+        self.stack = stack
+        self.patterns = patterns
+        self.table = table
+        self.for_margin = for_margin
+        self.moves = zeros("i", 64 * MAX_PLY)
+        self.reductions = zeros("i", 64 * MAX_PLY)
+        self.height = 0
+        self.oldest_repeat = 0
+        depth: cython.int
+        rank: cython.int
+        for depth in range(1, MAX_PLY):
+            for rank in range(1, 54):
+                self.reductions[64 * depth + rank] = cython.cast(
+                    cython.int, 0.5 + log(depth) * log(rank + 1) * _REDUCTION_RATE
+                )
+
+    def root_moves(self) -> list[int]:
+        """The legal moves, the likeliest first."""
+        end = self.list_moves(0, _NO_MOVE)
+        rated = sorted([self.moves[index] for index in range(end)], reverse=True)
+        return [(entry & 63) - 1 for entry in rated]
+
+    def score_root_move(
+        self,
+        move: cython.int,
+        depth: cython.int,
+        rank: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> int:
+        """Meaningless if the path has stopped."""
+        score: cython.int
+        with cython.nogil:
+            score = self.score_in_turn(0, move, depth, rank, alpha, beta)
+        return score
+
+    def line_after(self, move: cython.int) -> list[int]:
+        """A root move, and the best play after it that the table still holds."""
+        line = [move]
+        while len(line) < MAX_PLY and self.stack.play(len(line) - 1, move) == ONGOING:
+            ply: cython.int = len(line)
+            entry: Bits = self.table.find(self.table_key(ply))
+            move = cython.cast(cython.int, entry >> 8 & 63) - 1
+            if not entry or move == _NO_MOVE:
+                break
+            line.append(move)
+        return line
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def search(
+        self, ply: cython.int, depth: cython.int, alpha: cython.int, beta: cython.int
+    ) -> cython.int:
+        if self.stack.stopped:
+            return 0
+        if depth <= 0 or ply >= MAX_PLY - 2:
+            return self.settle(ply, alpha, beta)
+
+        # Before the table, whose cache miss costs more than the estimate.
+        score: cython.int
+        prunes: cython.bint = beta - alpha == 1 and depth <= _PRUNING_DEPTH
+        if prunes and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
+            score = self.patterns.estimate(self.stack, ply)
+            if score - _FUTILITY_MARGIN * depth >= beta:
+                return score
+
+        key: Bits = self.table_key(ply)
+        entry: Bits = self.table.find(key)
+        best_move: cython.int = _NO_MOVE
+        if entry:
+            best_move = cython.cast(cython.int, entry >> 8 & 63) - 1
+            score = _sooner(cython.cast(cython.int, entry >> 24 & 0x7FFFFFFF) - _INFINITY, -ply)
+            if self.settles(entry, score, ply, depth, alpha, beta):
+                return score
+
+        outer_repeat: cython.int = self.oldest_repeat
+        self.oldest_repeat = ply
+        first: cython.int = 64 * ply
+        end: cython.int = self.list_moves(ply, best_move)
+        best: cython.int = -_INFINITY
+        best_height: cython.int = 0
+        tallest: cython.int = 0
+        index: cython.int
+        for index in range(first, end):
+            # A loss is only proven once every move has been tried.
+            if prunes and index - first > depth and best > -_WIN_AT_LIMIT:
+                break
+            move: cython.int = self.next_move(index, end)
+            score = self.score_in_turn(ply, move, depth, index - first, max(alpha, best), beta)
+            if self.stack.stopped:
+                return 0
+            tallest = max(tallest, self.height)
+            if score > best:
+                best, best_height = score, self.height
+                if score > alpha:
+                    best_move = move
+                if score >= beta:
+                    break
+
+        self.height = 1 + (best_height if best > 0 else tallest)
+        bounds: cython.int = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
+        if self.oldest_repeat < ply:
+            # Some draws below here hold only on this path. Keep just the claim that one side can
+            # do better than a draw, which cannot rest on them.
+            bounds &= _AT_LEAST if best > 0 else _AT_MOST if best < 0 else 0
+        self.oldest_repeat = min(outer_repeat, self.oldest_repeat)
+        entry = cython.cast(Bits, _sooner(best, ply) + _INFINITY) << 24
+        entry |= min(self.height, 255) << 16 | bounds << 14 | (best_move + 1) << 8
+        self.table.store(key, entry, depth)
+        return best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def settles(
+        self,
+        entry: Bits,
+        score: cython.int,
+        ply: cython.int,
+        depth: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> cython.bint:
+        """Whether a table entry makes a search needless."""
+        bounds: cython.int = entry >> 14 & 3
+        deep_enough: cython.bint = cython.cast(cython.int, entry & 255) >= depth
+        self.height = entry >> 16 & 255
+        if abs(score) > _PROOF and (
+            self.height == 255 or ply + self.height > self.stack.moves_left
+        ):
+            return False
+        if score >= beta:
+            return bounds & _AT_LEAST != 0 and (deep_enough or score > _PROOF)
+        return score <= alpha and bounds & _AT_MOST != 0 and (deep_enough or score < -_PROOF)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def score_in_turn(
+        self,
+        ply: cython.int,
+        move: cython.int,
+        depth: cython.int,
+        rank: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+    ) -> cython.int:
+        """Search a node's first move fully, and a later one only as far as it shows promise."""
+        state: cython.int = self.stack.play(ply, move)
+        self.stack.count_node()
+        if state != ONGOING:
+            return -self.ended(ply + 1, state)
+        score: cython.int
+        if rank:
+            reduction: cython.int = min(self.reductions[64 * depth + rank], depth - 1)
+            score = -self.search(ply + 1, depth - 1 - reduction, -alpha - 1, -alpha)
+            if score > alpha and reduction:
+                score = -self.search(ply + 1, depth - 1, -alpha - 1, -alpha)
+            if score <= alpha or score >= beta:
+                return score
+        return -self.search(ply + 1, depth - 1, -beta, -alpha)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def settle(self, ply: cython.int, alpha: cython.int, beta: cython.int) -> cython.int:
+        """Quiescence: the best of the estimate, a capture, and a pass that may end the game."""
+        best: cython.int = self.patterns.estimate(self.stack, ply)
+        self.height = 0
+        if best >= beta or ply >= MAX_PLY - 1:
+            return best
+        height: cython.int = 0
+        state: cython.int
+        if self.stack.passes[ply]:
+            state = self.stack.play(ply, PASS)
+            if state != ONGOING:
+                best, height = max(best, -self.ended(ply + 1, state)), 1
+        captures: Bits = self.stack.line.capturing_points(self.stack.own[ply], self.stack.foe[ply])
+        captures &= ~self.stack.ko[ply]
+        while captures and best < beta and not self.stack.stopped:
+            state = self.stack.play(ply, lowest(captures))
+            self.stack.count_node()
+            captures &= captures - 1
+            score: cython.int
+            if state == ONGOING:
+                score = -self.settle(ply + 1, -beta, -max(alpha, best))
+            else:
+                score = -self.ended(ply + 1, state)
+            if score > best:
+                best, height = score, self.height + 1
+        self.height = height
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ended(self, ply: cython.int, state: cython.int) -> cython.int:
+        self.height = 0
+        if state == REPEATED:
+            self.oldest_repeat = min(self.oldest_repeat, self.stack.repeated_ply)
+        if state in (REPEATED, DRAWN):
+            return 0
+        score: cython.int = self.stack.score(ply)
+        if score == 0 or self.for_margin:
+            return score
+        if state == OUT_OF_MOVES:
+            return score + (_WIN_AT_LIMIT if score > 0 else -_WIN_AT_LIMIT)
+        return 256 * score + (_WIN - ply if score > 0 else ply - _WIN)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def table_key(self, ply: cython.int) -> Bits:
+        """Within reach of the move limit, a position's value depends on the moves left."""
+        if self.stack.moves_left > MAX_PLY:
+            return self.stack.key[ply]
+        return self.stack.key[ply] ^ cython.cast(Bits, self.stack.moves_left - ply) << 48
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def list_moves(self, ply: cython.int, favourite: cython.int) -> cython.int:
+        """Rate the moves at `ply` into `moves`, and return where they end."""
+        end: cython.int = self.patterns.rate_moves(self.stack, ply, 64 * ply, self.moves)
+        index: cython.int
+        for index in range(64 * ply, end):
+            if self.moves[index] & 63 == favourite + 1:
+                self.moves[index] += _INFINITY
+        return end
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_move(self, index: cython.int, end: cython.int) -> cython.int:
+        """Bring the best of the moves left to `index`. Most nodes need only the first."""
+        best: cython.int = self.moves[index]
+        other: cython.int
+        for other in range(index + 1, end):
+            entry: cython.int = self.moves[other]
+            self.moves[other] = min(entry, best)
+            best = max(entry, best)
+        self.moves[index] = best
+        return (best & 63) - 1

@@ -1,0 +1,1 @@
+"""What judges a position without searching it, and how that is learned."""

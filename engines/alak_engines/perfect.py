@@ -1,0 +1,98 @@
+"""Plays from the solver's table, and searches for as long as there is none."""
+
+import math
+import time
+from collections.abc import Mapping
+from typing import ClassVar
+
+from alak_engines.alphabeta.engine import AlphaBetaEngine
+from alak_engines.search.engine import Report, start_thinking
+from alak_engines.solver.player import choose_from
+from alak_engines.solver.supply import TableSupply
+from alak_gtp import Choice, Engine, Game, Limits, Option
+from alak_gtp.errors import warn
+
+_PATIENCE_SECONDS = 2.0  # How long a table is worth waiting for, from when it was asked for.
+_WAITING_SHARE = 0.5  # Of a move's time. The rest is kept for the search.
+_POLL_SECONDS = 0.005
+
+
+class PerfectEngine(Engine):
+    """Exact play from the solver's table. Until it has one, it searches as `alphabeta` does."""
+
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "threads": Option(1, "threads that build a table, or search", minimum=1, maximum=256),
+        "memory": Option(1024, "MB for building or holding a table", minimum=1, maximum=1_000_000),
+    }
+
+    _supply: TableSupply | None = None
+    _searcher: Engine | None = None
+    _last_notice = ""
+
+    def __del__(self) -> None:
+        if self._supply:
+            self._supply.cancel()
+
+    def choose(self, game: Game, limits: Limits) -> Choice:
+        return self._decide(game, limits, None)
+
+    def analyse(self, game: Game, limits: Limits, report: Report) -> Choice:
+        return self._decide(game, limits, report)
+
+    def reset(self) -> None:
+        """The table stays, since it holds nothing of any game."""
+        if self._searcher:
+            self._searcher.reset()
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        if self._searcher:
+            self._searcher.reseed(seed)
+
+    def _decide(self, game: Game, limits: Limits, report: Report | None) -> Choice:
+        limits, should_stop = start_thinking(game, limits)
+        started = time.monotonic()
+        seconds = math.inf if limits.seconds is None else limits.seconds
+        supply = self._supply_for(game)
+        give_up = min(started + _WAITING_SHARE * seconds, supply.started + _PATIENCE_SECONDS)
+        while (left := give_up - time.monotonic()) > 0 and not limits.stop():
+            if supply.finished.wait(min(left, _POLL_SECONDS)):
+                break
+        if not supply.table:
+            self._explain(supply)
+            searching = limits._replace(stop=lambda: bool(supply.table) or should_stop())
+            choice = self._search(game, searching, report)
+            if not supply.table:
+                return choice
+
+        choice = choose_from(
+            supply.table, game, limits, should_stop, self.random, with_lines=report is not None
+        )
+        if report:
+            report(choice)
+        return choice
+
+    def _supply_for(self, game: Game) -> TableSupply:
+        supply = self._supply
+        if not supply or (supply.size, supply.rules) != (game.size, game.rules):
+            if supply:
+                supply.cancel()
+            threads, allowance = self.options["threads"], self.options["memory"] << 20
+            supply = self._supply = TableSupply(game.size, game.rules, threads, allowance)
+        return supply
+
+    def _search(self, game: Game, limits: Limits, report: Report | None) -> Choice:
+        if not self._searcher:
+            memory = min(self.options["memory"], AlphaBetaEngine.OPTIONS["memory"].default)
+            threads = self.options["threads"]
+            self._searcher = AlphaBetaEngine(self.seed, threads=threads, memory=memory)
+        if report:
+            return self._searcher.analyse(game, limits, report)
+        return self._searcher.choose(game, limits)
+
+    def _explain(self, supply: TableSupply) -> None:
+        not_ready = f"the table for {supply.size} points of {supply.rules} is not ready yet"
+        notice = f"{supply.failure or not_ready}, so perfect is searching instead"
+        if notice != self._last_notice:
+            self._last_notice = notice
+            warn(notice)

@@ -1,0 +1,61 @@
+"""Gets a table on a thread of its own, so that no move has to wait for it."""
+
+import atexit
+import time
+from threading import Event, Thread
+
+from alak_engines.solver.store import obtain_table
+from alak_engines.solver.table import Table
+from alak_gtp.errors import RunError
+
+_SAVING_SECONDS = 1.0  # How long a process that is leaving waits for a table to reach the cache.
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class TableSupply:
+    def __init__(self, size: int, rules: str, threads: int, allowance: int) -> None:
+        self.size = size
+        self.rules = rules
+        self.started = time.monotonic()
+        self.table: Table | None = None
+        self.failure: str | None = None
+        self.finished = Event()  # Set once there is a table or a failure.
+        self._cancelled = False
+        self._thread = Thread(target=self._obtain, args=(threads, allowance), daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _obtain(self, threads: int, allowance: int) -> None:
+        try:
+            obtain_table(
+                self.size,
+                self.rules,
+                threads=threads,
+                allowance=allowance,
+                watch=self._watch,
+                on_ready=self._publish,
+            )
+        except (RunError, OSError, MemoryError) as error:
+            self.failure = str(error) or "there is not enough memory for the table"
+        except _CancelledError:
+            pass
+        finally:
+            atexit.unregister(self._finish_saving)
+            self.finished.set()
+
+    def _watch(self, progress: object) -> None:
+        if self._cancelled:
+            raise _CancelledError
+
+    def _publish(self, table: Table) -> None:
+        atexit.register(self._finish_saving)
+        self.table = table
+        self.finished.set()
+
+    def _finish_saving(self) -> None:
+        self._thread.join(_SAVING_SECONDS)

@@ -1,0 +1,74 @@
+"""Reads a table for a real game: the value of each move, the best of them, and the best line."""
+
+from operator import attrgetter
+from typing import NamedTuple
+
+from alak_engines.solver.table import Table
+from alak_gtp import PASS, WHITE, Game, Move
+
+
+class MoveValue(NamedTuple):
+    """What the mover's final margin will be after one move, komi included."""
+
+    move: Move
+    low: float  # The mover can force this, and the game to end.
+    high: float  # The opponent can hold the mover to this, and force the game to end.
+    distance: int  # How many moves `low` takes, at most, counting this one.
+    repeats: int  # How often the game has been where this move leads.
+
+    @property
+    def margin(self) -> float:
+        """Under perfect play. A side that would lose by ending the game draws by playing on."""
+        return max(self.low, min(self.high, 0.0))
+
+    @property
+    def rank(self) -> tuple[float, bool, float, float]:
+        """Less is better. Merely keeping the value can loop for ever, so head for the nearest
+        ending where the mover can force one, and otherwise for a repetition."""
+        if self.low == self.margin:
+            return -self.margin, False, self.distance, 0
+        return -self.margin, True, -self.repeats, -self.low
+
+
+def value_of(table: Table, game: Game) -> float:
+    """The mover's final margin under perfect play."""
+    return game.margin(game.to_move) if game.is_over else move_values(table, game)[0].margin
+
+
+def move_values(table: Table, game: Game) -> list[MoveValue]:
+    """Every legal move, best first. Always playing the first brings the game to an end.
+
+    A move that ends the real game has its real result. Otherwise history is ignored.
+    """
+    return sorted(
+        (_value(table, game, move) for move in game.legal_moves()), key=attrgetter("rank")
+    )
+
+
+def best_line(table: Table, game: Game, move: Move) -> tuple[Move, ...]:
+    """Perfect play that starts with `move`, to the end of the game or until it is only circling."""
+    game = game.copy()
+    game.play(move)
+    line = [move]
+    circling = 0
+    while not game.is_over and circling < 4 * game.size:
+        best = move_values(table, game)[0]
+        circling += best.low < best.margin == 0
+        line.append(best.move)
+        game.play(best.move)
+    return tuple(line)
+
+
+def _value(table: Table, game: Game, move: Move) -> MoveValue:
+    mover = game.to_move
+    game.play(move)
+    try:
+        if game.is_over:
+            return MoveValue(move, game.margin(mover), game.margin(mover), 1, 0)
+        after = game.position
+        low, high, distance = table[after]
+        banked = (game.komi if mover == WHITE else -game.komi) - after.lead
+        repeats = after.passes if move == PASS else game.occurrences[after] - 1
+        return MoveValue(move, banked - high, banked - low, distance + 1, repeats)
+    finally:
+        game.undo()

@@ -1,0 +1,1 @@
+"""The engines in other languages that `alak new` copies."""

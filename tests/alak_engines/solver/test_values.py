@@ -1,0 +1,94 @@
+from functools import cache
+
+import pytest
+
+from alak_engines.solver.building import build_table
+from alak_engines.solver.cost import estimate
+from alak_engines.solver.values import best_line, move_values, value_of
+from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, Position
+from alak_gtp.game.rules import line_for
+from tests.alak_engines.solver import plain_solver
+from tests.support import game_after, rows
+
+
+@cache
+def table_for(size, rules):
+    return build_table(line_for(size, rules))
+
+
+def bits(board, mark):
+    return sum(1 << point for point, each in enumerate(board) if each == mark)
+
+
+@pytest.mark.parametrize(
+    "row", rows("solved.jsonl"), ids=lambda row: f"{row['rules']}-{row['size']}"
+)
+def test_the_empty_board_and_every_first_move_have_the_expected_value(row):
+    game, table = Game(row["size"], row["rules"]), table_for(row["size"], row["rules"])
+    assert value_of(table, game) == row["value"]
+    assert {str(each.move): each.margin for each in move_values(table, game)} == row["first_moves"]
+
+
+def test_only_the_good_moves_of_a_puzzle_keep_its_result():
+    for row in (row for row in rows("puzzles.jsonl") if row["size"] == 11):
+        values = move_values(table_for(11, "alak"), game_after(row["moves"]))
+        keeping = [v for v in values if v.margin > 0 or (v.margin == 0 and row["result"] == "draw")]
+        assert {str(each.move) for each in keeping} == set(row["good"])
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("size", range(1, 8))
+def test_every_state_has_the_bounds_that_a_plain_solver_finds(size, rules):
+    table = table_for(size, rules)
+    for (board, mover, ko, passed), bounds in plain_solver.solve(size, rules).items():
+        own, foe = bits(board, mover), bits(board, "o" if mover == "x" else "x")
+        position = Position(own, foe, sum(1 << point for point in ko), 0, int(passed), BLACK)
+        assert table[position][:2] == bounds, (board, mover, ko, passed)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("komi", [0, 0.5, -2, 6.5])
+def test_setup_stones_komi_and_either_turn_give_the_plain_solvers_value(rules, komi):
+    plain = plain_solver.solve(5, rules)
+    for board in plain_solver.setups(5, rules):
+        for colour, mover, bonus in ((BLACK, "x", -komi), (WHITE, "o", komi)):
+            game = Game.from_board(board, rules, komi, colour.opponent)
+            if not game.is_over:
+                low, high = (bound + bonus for bound in plain[board, mover, (), False])
+                expected = low if low > 0 else high if high < 0 else 0
+                assert value_of(table_for(5, rules), game.with_turn(colour)) == expected
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("komi", [0, 0.5])
+def test_the_best_line_of_a_decided_game_ends_with_its_value(rules, komi):
+    table, start = table_for(9, rules), Game(9, rules, komi)
+    for value in move_values(table, start):
+        game = start.copy()
+        for move in best_line(table, start, value.move):
+            game.play(move)
+        if value.margin or game.is_over:
+            assert (game.is_over, game.margin(BLACK)) == (True, value.margin)
+
+
+def test_a_sixth_pass_is_a_draw_whatever_the_table_says():
+    table = table_for(6, "alak-3pass")
+    assert value_of(table, game_after("B1 E1 pass", 6, "alak-3pass", -50)) < 0
+    game = game_after("B1 E1" + " pass" * 5, 6, "alak-3pass", -50)
+    assert {each.move: each.margin for each in move_values(table, game)}[PASS] == 0
+
+
+@pytest.mark.parametrize("rules", ["alak", "baljeu"])
+def test_threads_build_the_very_same_table(rules):
+    alone, shared = table_for(12, rules), build_table(line_for(12, rules), threads=3)
+    assert (alone.bounds, alone.settled) == (shared.bounds, shared.settled)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_bounds_stay_far_inside_a_byte(rules):
+    assert max(abs(bound) for bound in set(table_for(11, rules).bounds) - {127, -127}) <= 4 * 11
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_estimate_of_states_is_close(rules):
+    assert estimate(11, rules).states == pytest.approx(table_for(11, rules).states, rel=0.02)

@@ -1,0 +1,104 @@
+"""Ways to run a tournament, and to make up its records."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from alak_tournament.records import GameRecord
+from alak_tournament.statistics.tally import Tally
+from tests.support import ALAK, run_alak
+
+FAULTY = Path(__file__).with_name("faulty_engine.py")
+
+
+def faulty(habit, *listed):
+    return [sys.executable, "-P", str(FAULTY), habit, *listed]
+
+
+def spec(name, *command):
+    return f"--engine={name}={shlex.join(map(str, command))}"
+
+
+def tournament(out, *words, status=0, **options):
+    done = run_alak("tournament", *words, "--out", out, **options)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+@contextmanager
+def started(out, *words, **environment):
+    command = [ALAK, "tournament", *map(str, words), "--out", out]
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=os.environ | environment, **options) as runner:
+        try:
+            yield runner
+        finally:
+            runner.kill()
+
+
+def lines_of(path):
+    """The whole lines of a file that may be growing, or not be there yet."""
+    return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
+
+
+def records(out):
+    return [json.loads(line) for line in lines_of(out / "games.jsonl")]
+
+
+def ids(out):
+    return sorted(record["id"] for record in records(out))
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def survivors(pid_file):
+    def is_alive(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return [pid for pid in map(int, lines_of(pid_file)) if is_alive(pid)]
+
+
+def record(id, black="a", white="b", result="B+1", **changes):
+    fields = {"pair": id // 2, "rules": "alak", "size": 6, "komi": 0, "opening": 2}
+    fields |= {"moves": ["C1", "E1", "B1", "pass", "pass"], "seconds": (0.2, 0.1)}
+    fields |= {"reason": "passes", **changes}
+    return GameRecord(id=id, black=black, white=white, result=result, **fields)
+
+
+def pair_records(counts, first="a", second="b", start=0):
+    """Pairs in which `first` scores 0, ½, 1, 1½ and 2, so many of each, and no two alike."""
+    outcomes = [("W", "B"), ("W", "0"), ("B", "B"), ("B", "0"), ("B", "W")]
+    pairs = [outcome for outcome, count in zip(outcomes, counts, strict=True) for _ in range(count)]
+    for pair, winners in enumerate(pairs, start):
+        one, other = (winner if winner == "0" else f"{winner}+{pair + 1}" for winner in winners)
+        yield record(2 * pair, first, second, one)
+        yield record(2 * pair + 1, second, first, other)
+
+
+def tally_of(games):
+    tally = Tally()
+    for game in games:
+        tally.add(game)
+    return tally
+
+
+def folder_of(path, games):
+    path.mkdir(exist_ok=True)
+    (path / "games.jsonl").write_bytes(b"".join(game.to_line() for game in games))
+    return path

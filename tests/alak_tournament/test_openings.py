@@ -1,0 +1,79 @@
+from itertools import islice
+
+import pytest
+
+from alak_engines.solver.store import obtain_table
+from alak_engines.solver.values import value_of
+from alak_gtp import RULE_SETS, InputError
+from alak_gtp.game.notation import parse_moves
+from alak_tournament.config.resolving import resolve
+from alak_tournament.openings.generated import generated_openings
+from alak_tournament.openings.listed import read_openings
+from alak_tournament.schedule import missing_fixtures
+from tests.support import game_after
+
+
+def first(count, size=11, rules="alak", seed=0):
+    return [
+        " ".join(map(str, each)) for each in islice(generated_openings(size, rules, seed), count)
+    ]
+
+
+@pytest.mark.parametrize("rules", ["alak", "baljeu", "planiverse"])
+def test_generated_openings_deepen_and_never_repeat_even_mirrored(rules):
+    games = [game_after(opening, 11, rules) for opening in first(600, rules=rules)]
+    assert len({min(game.board, game.board[::-1]) for game in games}) == 600
+    assert len(games[0].moves) == 2 < len(games[-1].moves)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 52])
+def test_every_board_has_endless_openings_that_leave_a_game_to_play(size, rules):
+    openings = first(80, size, rules)
+    assert len(openings) == 80
+    assert not any(game_after(opening, size, rules).is_over for opening in openings)
+
+
+def test_four_in_five_generated_openings_are_within_three_points_of_even():
+    table = obtain_table(11, "alak")
+    balanced = [abs(value_of(table, game_after(opening))) <= 3 for opening in first(1000)]
+    for count in (10, 20, 50, 100, 250, 500, 1000):
+        assert sum(balanced[:count]) >= 0.8 * count
+
+
+def test_the_sequence_changes_with_the_seed_but_not_between_versions():
+    assert first(3) != first(3, seed=1)
+    assert first(400)[::133] == ["H1 B1", "C1 E1 J1 F1", "K1 G1 E1", "J1 C1 F1 K1"]
+
+
+def test_ids_and_openings_do_not_depend_on_the_length_or_on_what_was_played():
+    def fixtures(games, played=()):
+        return list(missing_fixtures(resolve(None, {"games": games}), played))
+
+    short, long = fixtures(4), fixtures(10)
+    assert short == long[:24]
+    assert fixtures(4, played={0, 1, 2, 9}) == [*short[3:9], *short[10:]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_list_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    text = 'sep=;\r\n# Öffnungen\r\n\r\n  B1   F1 \r\n"d","h","b",\r\n,,\r\n2;\tPASS # note\r\n-'
+    (tmp_path / "list").write_bytes(text.encode(encoding))
+    expected = tuple(tuple(parse_moves(line)) for line in ["B1 F1", "D1 H1 B1", "B1 pass", ""])
+    assert read_openings(tmp_path / "list", 11, "alak") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B1\nC1 C1", "line 2: C1 is illegal: the point is occupied"),
+        ("Z1", "line 1: .*off the board"),
+        ("pass pass", "line 1: this opening ends the game"),
+        ("opening", "line 1: 'opening' is not a move"),
+        ("# nothing", "holds no opening"),
+    ],
+)
+def test_a_bad_list_is_refused_with_its_line(tmp_path, text, cause):
+    (tmp_path / "list").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_openings(tmp_path / "list", 11, "alak")

@@ -1,0 +1,82 @@
+import csv
+import io
+import json
+import shutil
+
+import pytest
+from sgfmill import sgf_grammar
+
+from alak_gtp.sgf.reader import from_sgf
+from tests.alak_tournament.running import folder_of, pair_records, record, records, tournament
+from tests.support import DATA, run_alak
+
+HOSTILE = ['=1+1, "so"', "</script><b>[red]\\]\x1b[2J{{x}}"]
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(DATA / "results-format-1", tmp_path / "sample")
+
+
+def report(*words):
+    done = run_alak("report", *words)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_folder_of_the_first_format_opens_with_the_same_figures(sample):
+    figures = json.loads(report(sample, "--json"))
+    assert figures["games"] == len(records(sample)) == 24
+    assert [(row["name"], row["points"], round(row["elo"])) for row in figures["standings"]] == [
+        ("mcts", 14.0, 233),
+        ("greedy", 7.0, -41),
+        ("random", 3.0, -192),
+    ]
+    assert figures["reasons"]["crash"] == 1
+    assert len(sgf_grammar.parse_sgf_collection((sample / "games.sgf").read_bytes())) == 24
+    assert (sample / "report.html").exists()
+
+
+def test_a_folder_of_the_first_format_can_be_extended(sample):
+    words = ["--engine=greedy", "--engine=random", "--engine=mcts", "--size=9", "--nodes=300"]
+    tournament(sample, *words, "--move-time=5", "--games=10", "--allow-rebuilt")
+    assert len(records(sample)) == 30
+
+
+def test_a_folder_of_a_later_format_is_refused(sample):
+    (sample / "settings.json").write_text('{"format": 2}')
+    done = run_alak("report", sample)
+    assert (done.returncode, "needs a later version" in done.stderr) == (2, True)
+
+
+def test_a_folder_without_records_is_refused(tmp_path):
+    done = run_alak("report", tmp_path)
+    assert (done.returncode, "no games.jsonl" in done.stderr) == (2, True)
+
+
+def test_no_games_and_a_clean_sweep_are_reported_in_finite_words(tmp_path):
+    assert report(folder_of(tmp_path / "empty", [])).startswith("0 games")
+    text = report(folder_of(tmp_path / "sweep", pair_records([0, 0, 0, 0, 10])))
+    assert "above +140" in text
+    assert not {"nan", "inf", "+inf", "-inf", "±0"} & set(text.split())
+
+
+def test_names_stay_text_in_every_format(tmp_path):
+    folder_of(tmp_path, [record(0, *HOSTILE), record(1, *HOSTILE[::-1], result="W+1")])
+    spelled = HOSTILE[1].replace("\x1b", "\\x1b")
+    text = report(tmp_path)
+    assert spelled in text
+    assert "\x1b" not in text
+    names = [row["name"] for row in csv.DictReader(io.StringIO(report(tmp_path, "--csv")))]
+    assert names == ["'" + HOSTILE[0], spelled]
+    assert [row["name"] for row in json.loads(report(tmp_path, "--json"))["standings"]] == HOSTILE
+    root = sgf_grammar.parse_sgf_collection((tmp_path / "games.sgf").read_bytes())[0].sequence[0]
+    assert sgf_grammar.simpletext_value(root["PW"][0]).decode() == spelled
+    assert "<b>" not in (tmp_path / "report.html").read_text()
+
+
+def test_the_collection_holds_each_games_moves(sample):
+    report(sample, "--csv")
+    collection = (sample / "games.sgf").read_bytes()
+    for index, game in enumerate(records(sample)):
+        assert [str(move) for move in from_sgf(collection, index=index).moves] == game["moves"]

@@ -1,0 +1,130 @@
+import json
+import math
+import random
+from dataclasses import asdict
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from alak_tournament.settings import Hypotheses
+from alak_tournament.statistics.match import estimate, score_of
+from alak_tournament.statistics.ratings import fit_ratings
+from alak_tournament.statistics.sprt import log_likelihood_ratio
+from alak_tournament.statistics.summary import summarise
+from tests.alak_tournament.running import pair_records, record, tally_of
+from tests.support import rows
+
+PUBLISHED = rows("statistics.jsonl")
+samples = st.lists(st.sampled_from([0, 0, 0, 1, 3, 40, 10**6]), min_size=5, max_size=5).filter(any)
+
+
+@pytest.mark.parametrize("row", [row for row in PUBLISHED if "elo" in row])
+def test_elo_from_records_matches_fastchess(row):
+    if "pairs" in row:
+        games = pair_records(row["pairs"])
+    else:
+        results = zip(["B+1", "0", "W+1"], row["wdl"], strict=True)
+        unpaired = [result for result, count in results for _ in range(count)]
+        games = [record(2 * index, result=result) for index, result in enumerate(unpaired)]
+    (match,) = summarise(tally_of(games), None).matches
+    for key in ("elo", "elo_95", "nelo", "nelo_95", "los"):
+        assert getattr(match, key) == pytest.approx(row[key], rel=0.01)
+
+
+@pytest.mark.parametrize("row", [row for row in PUBLISHED if "llr" in row])
+def test_llr_matches_fastchess(row):
+    hypotheses = Hypotheses(row["elo0"], row["elo1"], model=row["model"])
+    assert log_likelihood_ratio(row["pairs"], hypotheses) == pytest.approx(row["llr"], rel=0.01)
+
+
+def test_a_clean_sweep_has_only_a_lower_bound():
+    match = estimate([0, 0, 0, 0, 10])
+    assert (match.elo, match.elo_high, match.elo_95) == (None, None, None)
+    assert score_of(match.elo_low) ** 10 == pytest.approx(0.025)
+
+
+def test_pairs_that_all_split_have_an_interval_that_narrows_but_never_closes():
+    few, many = estimate([0, 0, 10, 0, 0]), estimate([0, 0, 1000, 0, 0])
+    assert (few.elo, few.los) == (0, 0.5)
+    assert few.elo_low < many.elo_low < -1 < 1 < many.elo_high < few.elo_high
+
+
+def test_sprt_counts_a_replayed_pair_once():
+    games = [record(id, *("ab", "ba")[id % 2], result=("B+1", "W+1")[id % 2]) for id in range(400)]
+    summary = summarise(tally_of(games), Hypotheses(0, 50))
+    assert (summary.duplicate_games, summary.duplicate_pairs) == (398, 199)
+    assert (summary.sprt.pairs, summary.sprt.accepted) == (1, None)
+
+
+def test_pairs_are_found_in_any_order_and_a_lone_game_is_not_one():
+    games = list(pair_records([1, 2, 3, 4, 5]))[:-1]
+    first = games.pop(0)
+    random.Random(1).shuffle(games)
+    (match,) = summarise(tally_of([first, *games]), None).matches
+    assert (match.games, match.pairs) == (29, [1, 2, 3, 4, 4])
+
+
+def test_colours_time_and_forfeits_go_to_the_right_engine():
+    games = [record(0), record(1, "b", "a", "B+T", reason="timeout", opening=1)]
+    a, b = sorted(summarise(tally_of(games), None).standings, key=lambda row: row.name)
+    assert (str(a.as_black), str(a.as_white)) == ("1-0-0", "0-0-1")
+    assert (a.forfeits, b.forfeits) == ({"timeout": 1}, {})
+    assert (a.seconds, a.moves, b.moves) == (0.3, 4, 3)
+
+
+def test_joint_intervals_cover_the_true_ratings_when_openings_decide_many_pairs():
+    truth = {"a": 90, "b": 10, "c": -100}
+    generator = random.Random(1)
+    covered = []
+    for _ in range(100):
+        pairings = {}
+        for first, second in ("ab", "ac", "bc"):
+            # Half of the pairs split whoever plays; the rest make up the true score.
+            chance = 2 * score_of(truth[first] - truth[second]) - 0.5
+            weights = [(1 - chance) ** 2, 0, 2 * chance * (1 - chance) + 1, 0, chance**2]
+            drawn = generator.choices(range(5), weights, k=60)
+            pairings[first, second] = [drawn.count(outcome) for outcome in range(5)]
+        ratings = fit_ratings(pairings)
+        covered += [ratings[name].low < elo < ratings[name].high for name, elo in truth.items()]
+    assert 0.92 < sum(covered) / len(covered) < 0.98
+
+
+def test_a_gauntlet_rates_engines_that_never_met():
+    ratings = fit_ratings({("a", "b"): [0, 0, 50, 0, 50], ("a", "c"): [50, 0, 50, 0, 0]})
+    assert ratings["c"].elo - ratings["b"].elo == pytest.approx(800 * math.log10(3), abs=0.1)
+
+
+def test_sweeps_leave_the_outer_ends_of_the_joint_intervals_open():
+    top, middle, bottom = fit_ratings(dict.fromkeys(["ab", "ac", "bc"], (0, 0, 0, 0, 10))).values()
+    assert (top.high, bottom.low) == (None, None)
+    assert bottom.high < 0 < top.low
+    assert middle.low < 0 < middle.high
+
+
+def test_groups_that_never_met_are_not_rated():
+    games = [*pair_records([1, 0, 0, 0, 1]), *pair_records([1, 0, 0, 0, 1], "c", "d", start=2)]
+    assert [row.elo for row in summarise(tally_of(games), None).standings] == [None] * 4
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(st.sampled_from(["ab", "ac", "ad", "bc", "bd", "cd"]), samples, min_size=2))
+@example({"ab": [0, 0, 0, 10**6, 0], "ac": [0, 0, 0, 10**6, 0]})
+def test_joint_ratings_are_finite_and_inside_their_intervals(pairings):
+    for elo, low, high in fit_ratings(pairings).values():
+        assert abs(elo) < 10**4
+        assert low is None or low < elo
+        assert high is None or elo < high
+
+
+@settings(max_examples=200)
+@given(samples, st.sampled_from([("logistic", 1000), ("normalized", 150), ("normalized", 5)]))
+def test_no_sample_gives_nan_infinity_or_the_wrong_sign(sample, bounds):
+    match = estimate(sample)
+    json.dumps(asdict(match), allow_nan=False)
+    assert match.elo_95 != 0
+    model, elo = bounds
+    llr = log_likelihood_ratio(sample, Hypotheses(-elo, elo, model=model))
+    assert math.isfinite(llr)
+    if not any(sample[:2]) and any(sample[3:]):
+        assert llr > 0

@@ -1,0 +1,87 @@
+"""Play engines against each other in colour-swapped pairs, and rate them.
+
+With no arguments it is a short round robin of the four basic engines. Flags override the config.
+The same command resumes a tournament that was stopped.
+"""
+
+import re
+import signal
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from functools import partial
+
+from alak_gtp.errors import InputError, RunError
+from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE, RULE_SETS
+from alak_gtp.gtp.controller.process import require_posix
+from alak_gtp.text import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    # Otherwise argparse takes the bounds in `--sprt -5,0` for a flag.
+    parser._negative_number_matcher = re.compile(r"-\.?[0-9]")
+    parser.add_argument("config", nargs="?", metavar="CONFIG.toml", help="see docs/tournaments.md")
+    # These stay text, and absent unless given: the config's schema checks them.
+    add = partial(parser.add_argument, default=SUPPRESS)
+    add("--engine", action="append", metavar="SPEC", help="an engine's name, or NAME=COMMAND")
+    add("--games", metavar="N", help="for each pairing, rounded up to whole pairs (default 20)")
+    add("--size", metavar="N", help=f"points on the line (default {DEFAULT_SIZE})")
+    add("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} (default {DEFAULT_RULES})")
+    add("--komi", metavar="K", help="added to White (default 0)")
+    add_time = partial(parser.add_mutually_exclusive_group().add_argument, default=SUPPRESS)
+    add_time("--move-time", metavar="SECONDS", help="the limit for each move")
+    add_time("--clock", metavar="BASE+INCREMENT", help="seconds for the game, and added each move")
+    add("--margin", metavar="SECONDS", help="how far a time limit may be overrun (default 0.2)")
+    add("--hang-timeout", metavar="SECONDS", help="for a move with no time limit (default 30)")
+    add("--setup-timeout", metavar="SECONDS", help="to start, or clear the board (default 15)")
+    add("--nodes", metavar="N", help="a move, for engines given by name")
+    add("--depth", metavar="D", help="of search, for engines given by name")
+    add("--openings", metavar="FILE", help="one a line (default: generated from the seed)")
+    add("--gauntlet", action="store_true", help="the first engine plays each of the others")
+    add("--sprt", metavar="ELO0,ELO1", help="stop once the first engine's lead is decided")
+    add("--concurrency", metavar="N", help="games at once (default 1)")
+    add("--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers")
+    add("--seed", metavar="S", help="for the openings and the engines (default 0)")
+    add("--out", metavar="DIR", help="the results folder (default: one in alak-results)")
+    parser.add_argument(
+        "--allow-rebuilt", action="store_true", help="resume although an engine's code has changed"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    require_posix("tournament")
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
+            signal.signal(stop, signal.default_int_handler)
+    flags = dict(vars(arguments))
+    try:
+        _run(flags.pop("config"), flags.pop("allow_rebuilt"), flags)
+    except (InputError, RunError) as error:
+        # A message may quote an engine's name or its stderr.
+        raise type(error)(printable(str(error), keep="\n\t")) from None
+    return 0
+
+
+def _run(config: str | None, allow_rebuilt: bool, flags: dict[str, object]) -> None:
+    from alak_tournament.config.resolving import resolve
+    from alak_tournament.reports.files import write_files
+    from alak_tournament.reports.progress import notify
+    from alak_tournament.reports.text import print_text
+    from alak_tournament.runner import Runner
+    from alak_tournament.statistics.summary import summarise
+    from alak_tournament.storage.folder import Folder, default_folder
+    from alak_tournament.storage.manifest import describe
+
+    settings = resolve(config, flags)
+    manifest = describe(settings)
+    folder = Folder(settings.out) if settings.out else default_folder(manifest)
+    with folder.claimed():
+        runner = Runner(settings, manifest, folder, allow_rebuilt)
+        runner.load()
+        try:
+            runner.play()
+            summary = summarise(runner.tally, settings.sprt)
+            write_files(folder, summary, manifest)
+        except (KeyboardInterrupt, RunError):
+            notify(f"Stopped. The finished games are in {folder.path}; the same command resumes.")
+            raise
+    print_text(summary)
+    notify(f"\nThe report is {folder.html}")

@@ -1,0 +1,165 @@
+"""The keys of a config. Flags are checked against the same tables."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE
+from alak_gtp.specs import parse_spec
+from alak_tournament.config import values
+from alak_tournament.settings import MAX_ENGINES, TimeLimit
+
+MAX_CONCURRENCY = 256
+_MAX_ELO = {"logistic": 1000, "normalized": 150}
+
+
+class _Table(BaseModel):
+    SYNONYMS: ClassVar[dict[str, str]] = {}
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        """The table that a shorter spelling stands for."""
+        return shorthand
+
+    @classmethod
+    def unknown_key(cls, key: str) -> InputError:
+        return unknown_name("key", key, sorted(cls.model_fields))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, given: Any) -> Any:
+        table = cls.expand(given)
+        if not isinstance(table, dict):
+            return table
+        spelled = {}
+        for written, value in table.items():
+            key = written.strip().lower().replace("-", "_")
+            key = cls.SYNONYMS.get(key, key)
+            if key not in cls.model_fields:
+                raise cls.unknown_key(key if written.lower() != key else written)
+            if key in spelled:
+                raise InputError(f"{key} is given twice, in two spellings; keep one")
+            spelled[key] = value
+        return spelled
+
+
+class LimitsTable(_Table):
+    """What may be set for all engines, and again for one."""
+
+    move_time: values.Seconds | None = None
+    clock: values.Clock | None = None
+    nodes: values.Count | None = None
+    depth: values.Count | None = None
+    margin: values.Margin | None = None
+    hang_timeout: values.Seconds | None = None
+    setup_timeout: values.Seconds | None = None
+
+    @property
+    def time(self) -> TimeLimit | None:
+        return TimeLimit(self.move_time) if self.move_time else self.clock
+
+    @model_validator(mode="after")
+    def _one_time_limit(self) -> Self:
+        if self.move_time and self.clock:
+            raise InputError("move_time and clock are both given; keep one")
+        return self
+
+
+class EngineTable(LimitsTable):
+    SYNONYMS = {"env": "environment", "cmd": "command", "dir": "folder", "cwd": "folder"}
+
+    name: values.Name | None = None
+    engine: values.Name | None = None
+    command: values.Command | None = None
+    folder: values.Text = "."
+    environment: dict[values.Text, values.Word] = {}
+    options: dict[values.Text, values.Word] = {}
+    startup: values.GtpLines = ()
+    watch: values.Texts = ()
+    assume_rules: bool = False
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        if not isinstance(shorthand, str):
+            return shorthand
+        name, command = parse_spec(shorthand)
+        return {"name": name, "command": command} if command else {"engine": name}
+
+    @classmethod
+    def unknown_key(cls, key: str) -> InputError:
+        if key.lower() in Config.model_fields:
+            return InputError(
+                f"{key} is for the whole tournament: move it above the first [[engine]]"
+            )
+        return super().unknown_key(key)
+
+    @model_validator(mode="after")
+    def _one_way_to_run(self) -> Self:
+        if self.command and self.engine:
+            raise InputError("command and engine are both given; keep one")
+        if not (self.name or self.engine):
+            raise InputError('it has no name: add one, as in name = "mine"')
+        if self.command and (self.nodes or self.depth):
+            raise InputError(
+                "nodes and depth cannot be sent to a command; put them in its arguments"
+            )
+        return self
+
+
+class SprtTable(_Table):
+    elo0: values.Number
+    elo1: values.Number
+    alpha: values.ErrorRate = 0.05
+    beta: values.ErrorRate = 0.05
+    model: Annotated[
+        Literal["logistic", "normalized"],
+        BeforeValidator(lambda name: str(name).strip().lower().replace("ised", "ized")),
+    ] = "logistic"
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        if isinstance(shorthand, dict):
+            return shorthand
+        bounds = shorthand if isinstance(shorthand, list) else str(shorthand).split(",")
+        if len(bounds) != 2:
+            raise InputError("write ELO0,ELO1, such as 0,10")
+        return {"elo0": bounds[0], "elo1": bounds[1]}
+
+    @model_validator(mode="after")
+    def _sound_bounds(self) -> Self:
+        limit = _MAX_ELO[self.model]
+        if not -limit <= self.elo0 < self.elo1 <= limit:
+            raise InputError(f"elo0 must be less than elo1, and both between -{limit} and {limit}")
+        return self
+
+
+def _engine_list(value: Any) -> Any:
+    if not isinstance(value, list):
+        raise InputError("start each engine with [[engine]], in double brackets")
+    return value
+
+
+class Config(LimitsTable):
+    SYNONYMS = {"engines": "engine"}
+
+    engine: Annotated[
+        list[EngineTable], Field(max_length=MAX_ENGINES), BeforeValidator(_engine_list)
+    ] = []
+    games: values.Count | None = None
+    size: values.Size = DEFAULT_SIZE
+    rules: values.RuleSet = DEFAULT_RULES
+    komi: values.Number = 0
+    openings: values.Text | None = None
+    gauntlet: bool = False
+    sprt: SprtTable | None = None
+    concurrency: Annotated[values.Count, Field(le=MAX_CONCURRENCY)] = 1
+    cluster: values.Text | None = None
+    seed: values.Integer = 0
+    out: values.Text | None = None
+
+    @classmethod
+    def unknown_key(cls, key: str) -> InputError:
+        if key.lower() in EngineTable.model_fields:
+            return InputError(f"{key} is for one engine: put it under an [[engine]] line")
+        return super().unknown_key(key)

@@ -1,0 +1,105 @@
+"""The kinds of value in a config, and the ways in which people write them."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+
+from alak_gtp.errors import InputError
+from alak_gtp.game.notation import parse_integer, parse_number, shown
+from alak_gtp.game.rules import checked_size, rules_named
+from alak_gtp.specs import split_command
+from alak_tournament.settings import MAX_NAME_LENGTH, TimeLimit
+
+MIN_SECONDS = 1e-6
+MAX_SECONDS = 1e6
+
+
+def parse_clock(text: str) -> TimeLimit:
+    """Read `BASE+INCREMENT`, or `BASE` alone."""
+    base, plus, increment = text.partition("+")
+    try:
+        seconds, extra = (
+            parse_number(base.strip()),
+            parse_number(increment.strip() if plus else "0"),
+        )
+    except InputError:
+        raise InputError(
+            f"{shown(text)} is not BASE+INCREMENT in seconds, such as 10+0.1"
+        ) from None
+    if not (MIN_SECONDS <= seconds <= MAX_SECONDS and 0 <= extra <= MAX_SECONDS):
+        raise InputError("the base must be above 0, the increment 0 or more, and both at most 1e6")
+    return TimeLimit(seconds, extra)
+
+
+def _number(parse: Callable[[str], float]) -> BeforeValidator:
+    def convert(value: Any) -> Any:
+        if isinstance(value, bool):
+            raise InputError("write a number, not true or false")
+        return parse(value.strip()) if isinstance(value, str) else value
+
+    return BeforeValidator(convert)
+
+
+def _plain_text(text: str) -> str:
+    if "\0" in text:
+        raise InputError("it holds a NUL character")
+    if re.search("[\ud800-\udfff]", text):  # How Python holds an argument's undecodable bytes.
+        raise InputError("it is not UTF-8 text")
+    return text
+
+
+def _trimmed(text: str) -> str:
+    if not text.strip():
+        raise InputError("it is empty; fill it in, or leave the key out")
+    return text.strip()
+
+
+def _name(text: str) -> str:
+    if len(text) > MAX_NAME_LENGTH:
+        raise InputError(f"a name has at most {MAX_NAME_LENGTH} characters")
+    return text
+
+
+def _scalar(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _command(value: Any) -> Any:
+    if value == []:
+        raise InputError("the engine's command is empty")
+    return split_command(value) if isinstance(value, str) else value
+
+
+def _gtp_line(text: str) -> str:
+    if not text.partition("#")[0].strip() or not text.replace("\t", " ").isprintable():
+        raise InputError(f"{shown(text)} is not one GTP command; write a list of them")
+    return text
+
+
+def _one_or_many(value: Any) -> Any:
+    return (
+        [line for line in value.splitlines() if line.strip()] if isinstance(value, str) else value
+    )
+
+
+Integer = Annotated[int, _number(parse_integer)]
+Count = Annotated[Integer, Field(ge=1)]
+Number = Annotated[float, Field(allow_inf_nan=False), _number(parse_number)]
+Seconds = Annotated[Number, Field(ge=MIN_SECONDS, le=MAX_SECONDS)]
+Margin = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
+ErrorRate = Annotated[Number, Field(gt=0, lt=0.5)]
+Size = Annotated[Integer, AfterValidator(checked_size)]
+Clock = Annotated[TimeLimit, PlainValidator(lambda value: parse_clock(str(value)))]
+Word = Annotated[str, AfterValidator(_plain_text), BeforeValidator(_scalar)]
+Text = Annotated[Word, AfterValidator(_trimmed)]
+Name = Annotated[Text, AfterValidator(_name)]
+RuleSet = Annotated[str, AfterValidator(lambda name: rules_named(name).name)]
+Command = Annotated[tuple[Word, ...], BeforeValidator(_command)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_one_or_many)]
+GtpLines = Annotated[
+    tuple[Annotated[Text, AfterValidator(_gtp_line)], ...], BeforeValidator(_one_or_many)
+]

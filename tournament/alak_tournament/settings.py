@@ -1,0 +1,94 @@
+"""A tournament as plain values, already checked. Times are in seconds."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from alak_gtp.game.notation import Move, format_number
+
+MAX_ENGINES = 64
+MAX_GAMES = 10_000_000
+MAX_NAME_LENGTH = 200
+MAX_LOG_BYTES = 2**20
+
+Opening = tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class TimeLimit:
+    seconds: float  # For each move, or for the game if there is an increment.
+    increment: float | None = None
+
+    def __str__(self) -> str:
+        if self.increment is None:
+            return f"{format_number(self.seconds)} s a move"
+        return f"{format_number(self.seconds)}+{format_number(self.increment)} s"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One engine. It has either a `command`, or the name of a built-in or plug-in `engine`."""
+
+    name: str
+    engine: str | None = None
+    command: tuple[str, ...] = ()
+    home: str = "."  # What relative paths start from: the config's folder, or the working one.
+    folder: str = "."
+    environment: dict[str, str] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+    startup: tuple[str, ...] = ()
+    watch: tuple[str, ...] = ()
+    assume_rules: bool = False
+    time: TimeLimit | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    pace: float | None = None  # What an `engine` with no other limit is asked to spend on a move.
+    margin: float = 0.2
+    hang_timeout: float = 30
+    setup_timeout: float = 15
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    """What an SPRT decides between, and its two error rates."""
+
+    elo0: float
+    elo1: float
+    alpha: float = 0.05
+    beta: float = 0.05
+    model: str = "logistic"
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that is needed to play a game, wherever that happens."""
+
+    entrants: tuple[Entrant, ...]
+    size: int
+    rules: str
+    komi: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    conditions: Conditions
+    games: int  # For each pairing; even.
+    openings: tuple[Opening, ...] | None = None  # None: generate them.
+    gauntlet: bool = False
+    sprt: Hypotheses | None = None
+    concurrency: int = 1
+    cluster: str | None = None
+    out: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.conditions.entrants]
+
+    @property
+    def pairings(self) -> list[tuple[int, int]]:
+        everyone = combinations(range(len(self.conditions.entrants)), 2)
+        return [pairing for pairing in everyone if pairing[0] == 0 or not self.gauntlet]
+
+    @property
+    def total_games(self) -> int:
+        return self.games * len(self.pairings)

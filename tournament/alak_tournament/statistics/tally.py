@@ -1,0 +1,127 @@
+"""Running totals of a tournament's records."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from alak_tournament.digests import DigestSet, digest
+from alak_tournament.records import FORFEITS, GameRecord
+
+
+@dataclass
+class Results:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    def add(self, half_points: int) -> None:
+        self.wins += half_points == 2
+        self.draws += half_points == 1
+        self.losses += half_points == 0
+
+    def __add__(self, other: "Results") -> "Results":
+        return Results(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+
+    def __str__(self) -> str:
+        return f"{self.wins}-{self.draws}-{self.losses}"
+
+    def reversed(self) -> "Results":
+        return Results(self.losses, self.draws, self.wins)
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
+    def score(self) -> float | None:
+        return self.points / self.games if self.games else None
+
+
+@dataclass
+class EngineTotals:
+    as_black: Results = field(default_factory=Results)
+    as_white: Results = field(default_factory=Results)
+    forfeits: Counter[str] = field(default_factory=Counter)
+    seconds: float = 0
+    moves: int = 0
+
+    @property
+    def results(self) -> Results:
+        return self.as_black + self.as_white
+
+
+@dataclass
+class PairingTotals:
+    """From the side of the engine entered first. Pairs are counted by its half points, 0 to 4."""
+
+    results: Results = field(default_factory=Results)
+    pairs: list[int] = field(default_factory=lambda: [0] * 5)
+    distinct_pairs: list[int] = field(default_factory=lambda: [0] * 5)
+
+    @property
+    def sample(self) -> list[int]:
+        """The independent trials, from worst to best: pairs, or games while no pair is whole."""
+        results = self.results
+        return self.pairs if any(self.pairs) else [results.losses, results.draws, results.wins]
+
+
+class Tally:
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.engines: dict[str, EngineTotals] = {name: EngineTotals() for name in names}
+        self.pairings: dict[tuple[str, str], PairingTotals] = {}
+        self.black = Results()
+        self.reasons: Counter[str] = Counter()
+        self.boards: dict[tuple[int, str, float], None] = {}
+        self.moves = 0
+        self.duplicate_games = 0
+        self._seen_games = DigestSet()
+        self._seen_pairs = DigestSet()
+        self._halves: dict[tuple[int, str, str], tuple[int, bytes]] = {}
+
+    @property
+    def games(self) -> int:
+        return self.black.games
+
+    def add(self, record: GameRecord) -> None:
+        self.black.add(record.black_half_points)
+        self.reasons[record.reason] += 1
+        self.boards[record.size, record.rules, record.komi] = None
+        self.moves += len(record.moves) - record.opening
+        self._add_to_engines(record)
+        identity = digest(repr((record.black, record.white, record.result)) + "".join(record.moves))
+        self.duplicate_games += not self._seen_games.add(identity)
+        self._add_to_pairing(record, identity)
+
+    def _add_to_engines(self, record: GameRecord) -> None:
+        for side, name in enumerate((record.black, record.white)):
+            if name not in self.engines:
+                self.engines[name] = EngineTotals()
+            totals = self.engines[name]
+            half_points = 2 - record.black_half_points if side else record.black_half_points
+            (totals.as_white if side else totals.as_black).add(half_points)
+            totals.seconds += record.seconds[side]
+            totals.moves += (len(record.moves) + 1 - side) // 2 - (record.opening + 1 - side) // 2
+            if half_points == 0 and record.reason in FORFEITS:
+                totals.forfeits[record.reason] += 1
+
+    def _add_to_pairing(self, record: GameRecord, identity: bytes) -> None:
+        pairing, half_points = (record.black, record.white), record.black_half_points
+        if pairing not in self.pairings:
+            if pairing[::-1] not in self.pairings:
+                first, second = (name for name in self.engines if name in pairing)
+                self.pairings[first, second] = PairingTotals()
+            if pairing not in self.pairings:
+                pairing, half_points = (record.white, record.black), 2 - half_points
+        totals = self.pairings[pairing]
+        totals.results.add(half_points)
+        partner = self._halves.pop((record.pair, record.white, record.black), None)
+        if partner is None:
+            self._halves[record.pair, record.black, record.white] = (half_points, identity)
+            return
+        totals.pairs[half_points + partner[0]] += 1
+        if self._seen_pairs.add(digest(repr(sorted([identity, partner[1]])))):
+            totals.distinct_pairs[half_points + partner[0]] += 1
