@@ -1,7 +1,7 @@
 """A line in, a reply out, through a table of handlers. It does no I/O of its own."""
 
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.gtp import (
+from alak_gtp.gtp.server import (
     alak_commands,
     analysis_commands,
     gogui_commands,
