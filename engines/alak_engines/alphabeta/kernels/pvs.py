@@ -5,7 +5,11 @@ finished games at every leaf that matters: it is a proof. Pruning never returns 
 """
 
 import cython
-from cython.cimports.alak_engines.alphabeta.kernels.transpositions import Transpositions
+from cython.cimports.alak_engines.alphabeta.kernels.transpositions import (
+    MAX_HEIGHT,
+    Entry,
+    Transpositions,
+)
 from cython.cimports.alak_engines.evaluation.kernels.patterns import Patterns
 from cython.cimports.alak_engines.search.kernels.stack import (
     DRAWN,
@@ -31,7 +35,7 @@ _PROOF = cython.declare(cython.int, 1 << 21)
 # repetition on the way there.
 _WIN_AT_LIMIT = cython.declare(cython.int, 1 << 20)
 
-# A table entry, from its low bits: depth 8, move 6, bounds 2, height 8, score 32.
+# An entry's bounds. An exact score has both.
 _AT_LEAST = cython.declare(cython.int, 1)
 _AT_MOST = cython.declare(cython.int, 2)
 _NO_MOVE = cython.declare(cython.int, 62)
@@ -73,6 +77,7 @@ class PvSearch:
     stack: Stack
     patterns: Patterns
     table: Transpositions
+    entry: Entry  # The last one found or stored.
     for_margin: cython.bint
     moves: Int32Array  # 64 for each ply.
     reductions: Int32Array  # By depth and the move's rank.
@@ -85,6 +90,7 @@ class PvSearch:
         self.stack = stack
         self.patterns = patterns
         self.table = table
+        self.entry = Entry()
         self.for_margin = for_margin
         self.moves = zeros("i", 64 * MAX_PLY)
         self.reductions = zeros("i", 64 * MAX_PLY)
@@ -102,7 +108,7 @@ class PvSearch:
         """The legal moves, the likeliest first."""
         end = self.list_moves(0, _NO_MOVE)
         rated = sorted([self.moves[index] for index in range(end)], reverse=True)
-        return [(entry & 63) - 1 for entry in rated]
+        return [(move & 63) - 1 for move in rated]
 
     def score_root_move(
         self,
@@ -122,10 +128,9 @@ class PvSearch:
         """A root move, and the best play after it that the table still holds."""
         line = [move]
         while len(line) < MAX_PLY and self.stack.play(len(line) - 1, move) == ONGOING:
-            ply: cython.int = len(line)
-            entry: Bits = self.table.find(self.table_key(ply))
-            move = cython.cast(cython.int, entry >> 8 & 63) - 1
-            if not entry or move == _NO_MOVE:
+            found = self.table.find(self.table_key(len(line)), self.entry)
+            move = self.entry.move
+            if not found or move == _NO_MOVE:
                 break
             line.append(move)
         return line
@@ -150,12 +155,11 @@ class PvSearch:
                 return score
 
         key: Bits = self.table_key(ply)
-        entry: Bits = self.table.find(key)
         best_move: cython.int = _NO_MOVE
-        if entry:
-            best_move = cython.cast(cython.int, entry >> 8 & 63) - 1
-            score = _sooner(cython.cast(cython.int, entry >> 24 & 0x7FFFFFFF) - _INFINITY, -ply)
-            if self.settles(entry, score, ply, depth, alpha, beta):
+        if self.table.find(key, self.entry):
+            best_move = self.entry.move
+            score = _sooner(self.entry.score, -ply)
+            if self.entry_settles(score, ply, depth, alpha, beta):
                 return score
 
         outer_repeat: cython.int = self.oldest_repeat
@@ -189,30 +193,32 @@ class PvSearch:
             # do better than a draw, which cannot rest on them.
             bounds &= _AT_LEAST if best > 0 else _AT_MOST if best < 0 else 0
         self.oldest_repeat = min(outer_repeat, self.oldest_repeat)
-        entry = cython.cast(Bits, _sooner(best, ply) + _INFINITY) << 24
-        entry |= min(self.height, 255) << 16 | bounds << 14 | (best_move + 1) << 8
-        self.table.store(key, entry, depth)
+        self.entry.depth = depth
+        self.entry.move = best_move
+        self.entry.bounds = bounds
+        self.entry.height = self.height
+        self.entry.score = _sooner(best, ply)
+        self.table.store(key, self.entry)
         return best
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def settles(
+    def entry_settles(
         self,
-        entry: Bits,
         score: cython.int,
         ply: cython.int,
         depth: cython.int,
         alpha: cython.int,
         beta: cython.int,
     ) -> cython.bint:
-        """Whether a table entry makes a search needless."""
-        bounds: cython.int = entry >> 14 & 3
-        deep_enough: cython.bint = cython.cast(cython.int, entry & 255) >= depth
-        self.height = entry >> 16 & 255
+        """Whether the entry just found makes a search needless."""
+        bounds: cython.int = self.entry.bounds
+        deep_enough: cython.bint = self.entry.depth >= depth
+        self.height = self.entry.height
         if abs(score) > _PROOF and (
-            self.height == 255 or ply + self.height > self.stack.moves_left
+            self.height == MAX_HEIGHT or ply + self.height > self.stack.moves_left
         ):
             return False
         if score >= beta:
@@ -325,8 +331,8 @@ class PvSearch:
         best: cython.int = self.moves[index]
         other: cython.int
         for other in range(index + 1, end):
-            entry: cython.int = self.moves[other]
-            self.moves[other] = min(entry, best)
-            best = max(entry, best)
+            rated: cython.int = self.moves[other]
+            self.moves[other] = min(rated, best)
+            best = max(rated, best)
         self.moves[index] = best
         return (best & 63) - 1

@@ -2,6 +2,17 @@ cimport cython
 
 from alak_gtp.intrinsics cimport Bits, BitsArray
 
+cdef int MAX_HEIGHT
+
+
+@cython.final
+cdef class Entry:
+    cdef int depth
+    cdef int move
+    cdef int bounds
+    cdef int height
+    cdef int score
+
 
 @cython.final
 cdef class Transpositions:
@@ -9,5 +20,5 @@ cdef class Transpositions:
     cdef Bits buckets
     cdef Bits age
 
-    cdef Bits find(self, Bits key) noexcept nogil
-    cdef void store(self, Bits key, Bits entry, int depth) noexcept nogil
+    cdef bint find(self, Bits key, Entry entry) noexcept nogil
+    cdef void store(self, Bits key, Entry entry) noexcept nogil

@@ -1,8 +1,8 @@
 """The transposition table, shared by search threads without locks.
 
-A slot holds an entry and its key XORed with it, so a slot that two threads wrote at once matches
-no key (Hyatt and Mann, 2002). An entry's low byte is its depth and its top six bits are its age;
-the rest belongs to the search.
+A slot holds a packed entry and its key XORed with it, so a slot that two threads wrote at once
+matches no key (Hyatt and Mann, 2002). From its low bits, a packed entry is: depth 8, move 6,
+bounds 2, height 8, score 31, unused 3, age 6.
 """
 
 import cython
@@ -10,7 +10,53 @@ from cython.cimports.alak_gtp.intrinsics import Bits
 
 from alak_gtp.buffers import zeros
 
+MAX_HEIGHT = 255  # Stands for any greater height too.
+
 _QUICKLY_CLEARED = 32 << 20
+_SCORE_BIAS = cython.declare(cython.int, 1 << 30)  # It also keeps a packed entry from being 0.
+
+
+class Entry:
+    """What a search learned about a position. A thread reuses one for all its reads and writes."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.move = 0
+        self.bounds = 0
+        self.height = 0
+        self.score = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pack(entry: Entry, age: Bits) -> Bits:
+    low: Bits = entry.depth | (entry.move + 1) << 8 | entry.bounds << 14
+    height: Bits = min(entry.height, MAX_HEIGHT)
+    score: Bits = entry.score + _SCORE_BIAS
+    return low | height << 16 | score << 24 | age << 58
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _unpack(packed: Bits, entry: Entry) -> cython.void:
+    entry.depth = packed & 255
+    entry.move = cython.cast(cython.int, packed >> 8 & 63) - 1
+    entry.bounds = packed >> 14 & 3
+    entry.height = packed >> 16 & 255
+    entry.score = cython.cast(cython.int, packed >> 24 & 0x7FFFFFFF) - _SCORE_BIAS
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _outranks(packed: Bits, depth: cython.int, age: Bits) -> cython.bint:
+    """Whether a packed entry is as recent as a new one, and deeper."""
+    return packed >> 58 == age and cython.cast(cython.int, packed & 255) > depth
 
 
 class Transpositions:
@@ -23,22 +69,23 @@ class Transpositions:
         """Begin a new search, whose entries may replace deeper ones from before."""
         self.age = (self.age + 1) & 63
 
-    def find(self, key: Bits) -> Bits:
-        """The entry for `key`, or 0."""
+    def find(self, key: Bits, entry: Entry) -> cython.bint:
+        """Whether the table holds `key`. If so, `entry` is filled in."""
         slot: Bits = 4 * ((key >> 32) * self.buckets >> 32)
-        entry: Bits = self.words[slot]
-        if entry ^ self.words[slot + 1] == key:
-            return entry
-        entry = self.words[slot + 2]
-        return entry if entry ^ self.words[slot + 3] == key else 0
+        packed: Bits = self.words[slot]
+        if packed ^ self.words[slot + 1] != key:
+            packed = self.words[slot + 2]
+            if packed ^ self.words[slot + 3] != key:
+                return False
+        _unpack(packed, entry)
+        return packed != 0
 
-    def store(self, key: Bits, entry: Bits, depth: cython.int) -> None:
+    def store(self, key: Bits, entry: Entry) -> None:
         """A bucket's first slot keeps the deepest entry, and its second the newest."""
         slot: Bits = 4 * ((key >> 32) * self.buckets >> 32)
         kept: Bits = self.words[slot]
-        kept_depth: cython.int = kept & 255
-        if kept >> 58 == self.age and kept_depth > depth and kept ^ self.words[slot + 1] != key:
+        if _outranks(kept, entry.depth, self.age) and kept ^ self.words[slot + 1] != key:
             slot += 2
-        entry |= self.age << 58 | depth
-        self.words[slot] = entry
-        self.words[slot + 1] = entry ^ key
+        packed: Bits = _pack(entry, self.age)
+        self.words[slot] = packed
+        self.words[slot + 1] = packed ^ key
