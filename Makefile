@@ -1,26 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(wildcard alak_gtp/*.pxd alak_gtp/*/kernels/*.p* engines/*/*/kernels/*.p*)
+SITE = "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"
+PYTEST := $(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile
 
 # Compiling is left to the rule for .venv/kernels, which rebuilds only what changed.
 # The compat mode is a plain path entry; the default import hook slows every start-up.
-INSTALL := ALAK_INTERPRETED=1 $(BIN)/pip install --quiet \
-	--config-settings editable_mode=compat --editable
+INSTALL := ALAK_INTERPRETED=1 $(BIN)/pip install --quiet --no-build-isolation \
+	--config-settings editable_mode=compat
 
 .PHONY: build demo test test-extended lint clean
 
+# The dependencies install while the kernels compile.
 # Bytecode is written here since engines must start fast even under PYTHONDONTWRITEBYTECODE.
-build: .venv/kernels
+build:
+	@$(MAKE) --jobs=2 --no-print-directory --silent .venv/kernels .venv/installed
 	@$(BIN)/python -m compileall -q alak_gtp engines tournament
 
 demo: build
 	$(BIN)/alak tournament
 
 test: build .venv/extra-test
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-extended: build .venv/extra-dev
-	$(BIN)/pytest -m extended
+	$(PYTEST) -m extended
 
 lint: .venv/extra-dev
 	$(BIN)/ruff check .
@@ -29,18 +33,31 @@ lint: .venv/extra-dev
 	$(BIN)/lint-imports --no-cache
 
 clean:
-	rm -rf .venv build *.egg-info */kernels/*.so
+	rm -rf .venv build dist *.egg-info
+	find alak_gtp engines tournament \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -r {} +
 
-.venv/installed: pyproject.toml
+.venv/tools: pyproject.toml
+	@echo 'Making .venv'
 	$(PYTHON) -m venv .venv
-	$(INSTALL) . 'setuptools>=77'
-	printf '%s\n' "$(CURDIR)" "$(CURDIR)/engines" "$(CURDIR)/tournament" > $$(echo .venv/lib/*/site-packages)/alak-roots.pth
+	$(BIN)/pip install --quiet --no-compile 'setuptools>=77' 'cython>=3.1,<4'
+	touch $@
+
+# Python writes the dependencies' bytecode as it imports them, unless it has been told not to.
+# The compat mode puts only this folder on the path, so the other two source roots are added.
+.venv/installed: .venv/tools
+	@echo 'Installing the dependencies'
+	$(INSTALL) --no-compile --editable .
+	printf '%s\n' "$$(pwd)/engines" "$$(pwd)/tournament" > $(SITE)/alak-source-roots.pth
+ifdef PYTHONDONTWRITEBYTECODE
+	$(BIN)/python -m compileall -qq -x 'site-packages/.*/tests/' $(SITE) || true
+endif
 	touch $@
 
 .venv/extra-%: .venv/installed
-	$(INSTALL) '.[$*]'
+	$(INSTALL) --editable '.[$*]'
 	touch $@
 
-.venv/kernels: .venv/installed setup.py $(KERNELS)
+.venv/kernels: .venv/tools setup.py $(KERNELS)
+	@echo 'Compiling the kernels'
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@

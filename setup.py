@@ -1,15 +1,19 @@
 """Compiles the kernels. Everything else about the package is in pyproject.toml."""
 
 import os
-import platform
+import sysconfig
 import tempfile
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
+from setuptools.modified import newer
 
+PACKAGES = [Path("alak_gtp"), Path("engines/alak_engines")]
+# Cython's support code, compiled once. A copy in every kernel would be most of the build.
+RUNTIME = "alak_gtp._cython_runtime"
+GENERATED = Path("build/cython")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -17,57 +21,86 @@ DIRECTIVES = {
     "initializedcheck": False,
     "cdivision": True,
     "auto_pickle": False,
+    "binding": False,
 }
+FLAGS = [
+    "-O2",
+    "-g0",
+    "-ffp-contract=off",  # Unfused, floats match the interpreter's.
+    "-ftree-vectorize",
+    "-fno-wrapv",  # Python's own flags let an index wrap, which keeps its loop scalar.
+    "-fstrict-overflow",
+]
 
 
 class BuildKernels(build_ext):
     """Builds every kernel, or none where C cannot be compiled: they then run interpreted."""
 
     def build_extensions(self) -> None:
-        if not self.can_compile():
+        flags = next(filter(self.compiles_with, self.flags_to_try()), None)
+        if flags is None:
             self.warn("no C compiler or no Python headers: Alak will run interpreted")
             self.extensions = []
             return
-        if self.compiler.compiler_type == "unix":
-            flags = ["-O2", "-g0", "-ffp-contract=off"]  # Unfused, floats match the interpreter's.
-            if platform.machine() == "x86_64":
-                flags.append("-mpopcnt")
-            for extension in self.extensions:
-                extension.extra_compile_args = flags
-        self.parallel = True
+        self.parallel = self.parallel or os.cpu_count()
+        sources = self.translate_to_c()
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+            extension.extra_compile_args = flags
         super().build_extensions()
 
-    def can_compile(self) -> bool:
+    def flags_to_try(self) -> list[list[str]]:
+        """The fastest first. Only the compiler knows every target: ARCHFLAGS can add one."""
+        if self.compiler.compiler_type != "unix":
+            return [[]]
+        if sysconfig.get_platform().endswith("x86_64"):
+            return [[*FLAGS, "-mpopcnt"], FLAGS]
+        return [FLAGS]
+
+    def compiles_with(self, flags: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             probe = Path(folder, "probe.c")
             probe.write_text("#include <Python.h>\nint probe;\n")
             try:
-                self.compiler.compile([str(probe)], output_dir=folder)
+                self.compiler.compile([str(probe)], output_dir=folder, extra_postargs=flags)
             except (CCompilerError, ExecError, PlatformError, OSError):
                 return False
         return True
 
+    def translate_to_c(self) -> dict[str, list[str]]:
+        """Each extension's C files, of which only the outdated are written again."""
+        from Cython.Build import cythonize
 
-def kernels() -> list[Extension]:
+        stamp = GENERATED / "stamp"  # Cython does not notice a change of directives.
+        translated = cythonize(
+            self.extensions,
+            build_dir=str(GENERATED),
+            include_path=[str(package.parent) for package in PACKAGES],
+            compiler_directives=DIRECTIVES,
+            shared_utility_qualified_name=RUNTIME,
+            nthreads=self.parallel,
+            force=self.force or newer("setup.py", stamp),
+            quiet=True,
+        )
+        stamp.touch()
+        return {extension.name: extension.sources for extension in translated}
+
+
+def extensions() -> list[Extension]:
     if os.environ.get("ALAK_INTERPRETED") == "1":
         return []
-    packages = [Path("alak_gtp"), Path("engines/alak_engines")]
-    headers = [str(path) for package in packages for path in package.rglob("*.pxd")]
-    extensions = [
+    headers = [str(path) for package in PACKAGES for path in package.rglob("*.pxd")]
+    kernels = [
         Extension(
             ".".join(path.relative_to(package.parent).with_suffix("").parts),
             [str(path)],
             depends=headers,
         )
-        for package in packages
+        for package in PACKAGES
         for path in sorted(package.glob("*/kernels/[!_]*.py"))
     ]
-    return cythonize(
-        extensions,
-        build_dir="build/cython",
-        include_path=[".", "engines"],
-        compiler_directives=DIRECTIVES,
-    )
+    return [Extension(RUNTIME, []), *kernels]
 
 
-setup(ext_modules=kernels(), cmdclass={"build_ext": BuildKernels})
+if __name__ == "__main__":  # Cython's workers may import this file.
+    setup(ext_modules=extensions(), cmdclass={"build_ext": BuildKernels})

@@ -14,6 +14,8 @@ from types import ModuleType
 from alak_gtp.errors import warn
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
+_EXTENSION = EXTENSION_SUFFIXES[0]
+_RUNTIME = os.path.join(_HERE, "_cython_runtime" + _EXTENSION)  # Every compiled kernel needs it.
 
 
 @cache
@@ -21,11 +23,9 @@ def is_compiled() -> bool:
     """Whether every kernel has an up-to-date extension, and the user lets it run."""
     if os.environ.get("ALAK_INTERPRETED") == "1":
         return False
-    builds = {
-        source: source.removesuffix(".py") + EXTENSION_SUFFIXES[0]
-        for source in _files(_kernel_folders(), ".py")
-    }
-    if not all(map(os.path.exists, builds.values())):
+    kernels = _modules(_kernel_packages(), ".py").values()
+    builds = {source: source.removesuffix(".py") + _EXTENSION for source in kernels}
+    if not all(map(os.path.exists, [_RUNTIME, *builds.values()])):
         return False
     if stale := _edited_since_built(builds):
         warn(f"{stale} changed: running interpreted until `make build`")
@@ -40,12 +40,7 @@ def prepare_kernel_folder(folder: str) -> None:
     # Python prefers an extension to its source.
     sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
     # Cython's shim cannot follow a cimport into a package, so each gets a lazy stand-in.
-    for header in _files([_HERE, *_kernel_folders()], ".pxd"):
-        name = ".".join(
-            header.removesuffix(".pxd").split(os.sep)[
-                -2 if os.path.dirname(header) == _HERE else -4 :
-            ]
-        )
+    for name in _headers():
         stand_in = ModuleType(f"cython.cimports.{name}")
         vars(stand_in)["__getattr__"] = partial(_attribute_of, name)
         sys.modules[stand_in.__name__] = stand_in
@@ -57,32 +52,42 @@ def _attribute_of(module: str, attribute: str) -> object:
     return getattr(import_module(module), attribute)
 
 
-def _kernel_folders() -> list[str]:
-    engines = find_spec("alak_engines")
-    packages = [_HERE, *(engines.submodule_search_locations or [] if engines else [])]
-    folders = (os.path.join(top, part, "kernels") for top in packages for part in os.listdir(top))
-    return list(filter(os.path.isdir, folders))
+@cache
+def _kernel_packages() -> dict[str, str]:
+    """The folder of each `PACKAGE.PART.kernels`, by name. None of them is imported."""
+    tops = {"alak_gtp": _HERE}
+    if (engines := find_spec("alak_engines")) and engines.origin:
+        tops[engines.name] = os.path.dirname(engines.origin)
+    return {
+        f"{package}.{part}.kernels": folder
+        for package, top in tops.items()
+        for part in os.listdir(top)
+        if "." not in part and os.path.isdir(folder := os.path.join(top, part, "kernels"))
+    }
 
 
-def _files(folders: list[str], suffix: str) -> list[str]:
-    return [
-        os.path.join(folder, name)
-        for folder in folders
+def _modules(packages: dict[str, str], suffix: str) -> dict[str, str]:
+    """The path of each public module in `packages` whose file has `suffix`, by name."""
+    return {
+        f"{package}.{name.removesuffix(suffix)}": os.path.join(folder, name)
+        for package, folder in packages.items()
         for name in os.listdir(folder)
         if name.endswith(suffix) and name[0].isalpha()
-    ]
+    }
+
+
+def _headers() -> dict[str, str]:
+    return _modules({"alak_gtp": _HERE} | _kernel_packages(), ".pxd")
 
 
 def _edited_since_built(builds: dict[str, str]) -> str | None:
     # An installer gives files arbitrary times, so only a checkout's are compared.
-    if not all(
-        os.path.exists(os.path.join(_HERE, "..", name)) for name in ("setup.py", "Makefile")
-    ):
+    root = os.path.dirname(_HERE)
+    if not all(os.path.exists(os.path.join(root, name)) for name in ("setup.py", "Makefile")):
         return None
-    headers = _files([_HERE, *_kernel_folders()], ".pxd")
-    newest_header = max(headers, key=os.path.getmtime)
+    newest_header = max(_headers().values(), key=os.path.getmtime)
     for source, build in builds.items():
-        for path in (source, newest_header):
-            if os.path.getmtime(path) > os.path.getmtime(build):
-                return path
+        newest = max(source, newest_header, key=os.path.getmtime)
+        if os.path.getmtime(newest) > os.path.getmtime(build):
+            return newest
     return None
