@@ -1,28 +1,11 @@
 """Users' text: read however their editor saved it, and shown without being obeyed."""
 
-import codecs
 import os
+from json import detect_encoding
 
 from alak_gtp.errors import InputError
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def evident_encoding(start: bytes) -> str | None:
-    """The encoding that a byte-order mark, or UTF-16's zero bytes, give away."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    zeros = "".join("x" if byte else "0" for byte in start[:4])
-    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
@@ -41,7 +24,7 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
     """A UTF-8, UTF-16 or UTF-32 file's text, with every kind of line end made `\\n`."""
     data = read_bytes(path, limit)
     try:
-        text = data.decode(evident_encoding(data) or "utf-8")
+        text = data.decode(detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 MAX_LINE_BYTES = 64 * 1024
 
-_CONTROL_CHARACTERS = dict.fromkeys([*range(32), 127, 0xFEFF]) | {ord("\t"): " "}
+_CONTROL_CHARACTERS = dict.fromkeys([*range(32), 127]) | {ord("\t"): " "}
 
 
 class Command(NamedTuple):

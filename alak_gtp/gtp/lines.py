@@ -3,10 +3,10 @@
 import codecs
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from json import detect_encoding
 from typing import NamedTuple
 
 from alak_gtp.gtp.framing import MAX_LINE_BYTES
-from alak_gtp.text import evident_encoding
 
 
 class InputLine(NamedTuple):
@@ -15,43 +15,32 @@ class InputLine(NamedTuple):
 
 
 def input_lines(chunks: Iterable[bytes]) -> Iterator[InputLine]:
-    held, saw_newline = b"", False
-    for chunk in _as_utf8(iter(chunks)):
-        *lines, held = (held + chunk).split(b"\n")
+    held, saw_newline = "", False
+    for text in _decoded(iter(chunks)):
+        *lines, held = (held + text).split("\n")
         saw_newline |= bool(lines)
-        yield from map(_decoded, lines)
+        yield from map(_checked, lines)
         held = held[: MAX_LINE_BYTES + 2]  # Enough to know that it is too long, even with a CR.
-    if not saw_newline and len(held) <= MAX_LINE_BYTES:
-        yield from map(_decoded, held.splitlines())  # GTP drops CR, but this script has only CRs.
+    if held and not saw_newline and len(held) <= MAX_LINE_BYTES:
+        # GTP drops CR, but this script has only CRs.
+        yield from map(_checked, held.removesuffix("\r").split("\r"))
     elif held:
-        yield _decoded(held)
+        yield _checked(held)
 
 
-def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Scripts saved on Windows may be UTF-16."""
+def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
     start = b""
     for chunk in chunks:
         start += chunk
-        if len(start) >= 8 or b"\n" in start:
+        if len(start) >= 4 or b"\n" in start:
             break
-    encoding = evident_encoding(start)
-    if encoding is None or encoding == "utf-8-sig":
-        return chain([start], chunks)
-    # Every script starts with ASCII. Garbage that only looks like a mark must cost just one line.
-    if not "\t" <= start.decode(encoding, "replace")[:1] <= "~":
-        return chain([start], chunks)
-    return (
-        text.encode() for text in codecs.iterdecode(chain([start], chunks), encoding, "replace")
-    )
+    return codecs.iterdecode(chain([start], chunks), detect_encoding(start), "replace")
 
 
-def _decoded(line: bytes) -> InputLine:
-    line = line.removesuffix(b"\r")
+def _checked(line: str) -> InputLine:
+    line = line.removesuffix("\r")
     if len(line) > MAX_LINE_BYTES:
-        fault = f"the line is longer than {MAX_LINE_BYTES // 1024} KiB"
-        return InputLine(line[:80].decode(errors="replace"), fault)
-    command, mark, comment = line.partition(b"#")
-    try:
-        return InputLine(command.decode() + (mark + comment).decode(errors="replace"))
-    except UnicodeDecodeError:
-        return InputLine(line.decode(errors="replace"), "the line is not UTF-8")
+        return InputLine(line[:80], f"the line is longer than {MAX_LINE_BYTES // 1024} KiB")
+    if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
+        return InputLine(line, "the line is not UTF-8")
+    return InputLine(line.replace("\ufeff", ""))  # Codecs leave the marks of joined scripts in.

@@ -7,8 +7,7 @@ look like `]` or `\\`, so a file has to be decoded before it is parsed.
 import codecs
 import re
 from contextlib import suppress
-
-from alak_gtp.text import evident_encoding
+from json import detect_encoding
 
 _DECLARATION = re.compile(rb"(?<![A-Z])CA\s*+\[\s*+([\w.:-]{1,40})\s*+\]", re.IGNORECASE)
 _DECLARED_WITHIN_BYTES = 2**20
@@ -19,15 +18,17 @@ _WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "big5": "
 
 
 def decoded(data: bytes) -> str:
-    if encoding := evident_encoding(data):
-        return data.decode(encoding, "replace")
-    if not data.isascii():
-        # An editor that converts a file to UTF-8 leaves its old declaration in place.
-        with suppress(UnicodeDecodeError):
-            return data.decode()
+    encoding = detect_encoding(data)
+    text = data.decode(encoding, "replace")
+    # An editor that converts a file to Unicode leaves its old CA in place, so Unicode overrules it.
+    is_unicode = encoding != "utf-8" or (not data.isascii() and text.encode() == data)
+    return text if is_unicode else _as_declared(data)
+
+
+def _as_declared(data: bytes) -> str:
     if declaration := _DECLARATION.search(data, 0, _DECLARED_WITHIN_BYTES):
         with suppress(LookupError, ValueError, RuntimeError):
             name = codecs.lookup(declaration[1].decode()).name
             if _PLAIN_ASCII.encode().decode(name, "replace") == _PLAIN_ASCII:
                 return data.decode(_WIDER.get(name, name), "replace")
-    return data.decode("latin-1")  # SGF's default.
+    return data.decode("latin-1")  # CA's default.

@@ -64,7 +64,7 @@ class Screen:
                 return None
         print(f"{prompt}> ", end="", flush=True)
         line = next(self._script, None)
-        text = line.text.removeprefix("\ufeff").strip() if line else ""
+        text = line.text.strip() if line else ""
         print(visible(text), flush=True)  # Nothing else echoes a script.
         if line and line.fault:
             self.complain(f"Skipped, since {line.fault}.")

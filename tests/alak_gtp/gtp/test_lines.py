@@ -26,11 +26,15 @@ def test_a_script_reads_the_same_in_any_unicode_encoding(encoding, length):
     assert commands == [None, None, ("", "loadsgf", "Zoë.sgf"), ("", "quit", "")]
 
 
-@pytest.mark.parametrize("garbage", [b"\xff\xfe", b"\xff\xfe bad", b"\xfe\xff\xfd", b"play \xe9"])
-def test_bad_utf8_costs_only_its_line_even_if_it_looks_like_a_mark(garbage):
+@pytest.mark.parametrize("garbage", [b"\xff", b"\xef\xbb", b"\xfd\xfe bad", b"play \xe9"])
+def test_bad_utf8_costs_only_its_line(garbage):
     first, second = input_lines([garbage + b"\nname\n"])
     assert first.fault == "the line is not UTF-8"
     assert second == ("name", None)
+
+
+def test_joined_scripts_may_each_have_a_mark():
+    assert list(input_lines(["name\n".encode("utf-8-sig") * 2])) == [("name", None)] * 2
 
 
 def test_cr_ends_a_line_only_in_a_script_that_has_no_lf():

@@ -48,6 +48,7 @@ SPELLINGS = {
     "GBK declared as GB2312": declaring("GB2312", "乗").encode("gbk"),
     "Big5": declaring("Big5", "功").encode("big5"),
     "ISO-2022-JP": declaring("ISO-2022-JP", "毅").encode("iso2022_jp"),
+    "Latin-1 by default": PLAIN.replace(";W", "\xa0;W").encode("latin-1"),
     "converted to UTF-8": declaring("Shift_JIS", "あ").encode(),
     **{
         f"declared as {name}": declaring(name, "é").encode("latin-1")

@@ -14,6 +14,7 @@ from alak_tournament.config.schema import Config
 
 MAX_CONFIG_BYTES = 2**20
 
+# TOML parsers say where a line goes wrong, but none says how to mend it.
 _SYNTAX_HINTS = {
     r"[\u201c\u201d\u2018\u2019]": 'use straight quotes (")',
     r"[\xa0\u200b\ufeff]": "it holds an invisible character, such as a no-break space; retype it",
@@ -78,6 +79,7 @@ def _mistake(error: Mapping[str, Any], path: str | None) -> str:
 
 
 def _syntax_mistake(message: str, text: str) -> str:
+    # Before Python 3.14, the line's number is only in the message.
     place = re.search(r"at line ([0-9]+)", message)
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     if message.startswith("Cannot overwrite") and "=" in line:

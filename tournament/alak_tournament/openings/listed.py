@@ -11,7 +11,7 @@ from alak_tournament.settings import Opening
 MAX_LIST_BYTES = 16 * 2**20
 EMPTY_BOARD = "-"
 
-# Spreadsheets quote cells and name their separator, and joined files hold byte-order marks.
+# Spreadsheets quote cells and name their separator. Joined or pasted lists hold zero-width spaces.
 _NOISE = re.compile("^sep=.$|[\"'\ufeff\u200b]")
 
 
