@@ -30,6 +30,7 @@ def test_a_file_cut_at_any_byte_gives_its_whole_records(read):
     for cut in range(len(SOUND) + 1):
         assert read(SOUND[:cut]) == GAMES[: sum(cut >= end for end in ends)]
     assert read(SOUND + bytes(100)) == GAMES
+    assert read(bytes(100)) == []
 
 
 def test_an_editors_marks_and_unknown_keys_are_ignored(read):
@@ -42,11 +43,14 @@ def test_an_editors_marks_and_unknown_keys_are_ignored(read):
     [
         (b'{"id": 0\n' + SOUND, "line 1, .*Invalid JSON"),
         (SOUND + SOUND, "line 3, .*game 0 is recorded twice"),
-        (record(10**12).to_line(), "id cannot be"),
-        (record(0, result="B").to_line(), "result cannot be"),
+        (record(10**12).to_line(), "id: .* less than"),
+        (record(0, result="B").to_line(), "result: .* pattern"),
         (record(0, moves=["G1", "A1"]).to_line(), "moves cannot be"),
-        (record(0, komi=float("nan")).to_line(), "komi cannot be"),
+        (record(0, komi=float("nan")).to_line(), "komi: .* finite"),
         (record(0, "a", "a").to_line(), "white cannot be"),
+        (record(0, rules="alak2").to_line(), "rules: "),
+        (record(0, size=53).to_line(), "size: "),
+        (SOUND.replace("é".encode(), b"\xe9"), "line 1, .*unicode"),
         (b"[" * 100_000 + b"\n", "line 1, .*recursion limit"),
         (b" " * 2**21, "limit of 1 MiB"),
         (SOUND.decode().encode("utf-16"), "save it as UTF-8"),

@@ -1,29 +1,60 @@
 """Reads games.jsonl, a line at a time, and checks every record."""
 
-import codecs
-import math
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
+from json import detect_encoding
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.notation import PASS, STONES, shown
 from alak_gtp.game.rules import RULE_SETS, Ending, checked_size
-from alak_gtp.text import evident_encoding
 from alak_tournament.records import FORFEITS, GameRecord
 from alak_tournament.settings import MAX_ENGINES, MAX_GAMES, MAX_NAME_LENGTH
 
 MAX_RECORD_BYTES = 2**20
-_MAX_SECONDS = 1e12
 
-_SHAPE = TypeAdapter(GameRecord)
-_RESULT = re.compile(r"0|[BW]\+([RTF]|[0-9.]+(e[+-]?[0-9]+)?)")
 _REASONS = FORFEITS | frozenset(Ending)
 _POINTS = {str(move): move.point for move in (*STONES, PASS)}
+_CUT_SHORT = ("json_invalid", "string_unicode")  # Between characters, or inside one.
+
+_Id = Annotated[int, Field(ge=0, lt=MAX_GAMES)]
+_Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+_Seconds = Annotated[float, Field(ge=0, lt=1e12)]
+
+
+@dataclass(frozen=True)
+class _SoundRecord(GameRecord):
+    """The limits on a record that is read. One that is played needs no pydantic."""
+
+    id: _Id
+    pair: _Id
+    black: _Name
+    white: _Name
+    rules: Annotated[str, Field(pattern=f"^({'|'.join(RULE_SETS)})$")]
+    size: Annotated[int, AfterValidator(checked_size)]
+    komi: FiniteFloat
+    seconds: tuple[_Seconds, _Seconds]
+    result: Annotated[str, Field(pattern=r"^(0|[BW]\+([RTF]|[0-9.]+(e[+-]?[0-9]+)?))$")]
+
+    def __post_init__(self) -> None:
+        """What depends on two fields, which no constraint can say."""
+        soundness = {
+            "white": self.white != self.black,
+            "moves": all(_POINTS.get(move, self.size) < self.size for move in set(self.moves)),
+            "opening": 0 <= self.opening <= len(self.moves),
+            "reason": self.reason in _REASONS
+            and (self.reason not in FORFEITS or self.result != "0"),
+        }
+        for key, is_sound in soundness.items():
+            if not is_sound:
+                raise InputError(f"{key} cannot be {shown(str(getattr(self, key)))}")
+
+
+_SHAPE = TypeAdapter(_SoundRecord)
 
 
 class GameIds:
@@ -65,28 +96,29 @@ class RecordReader:
         for number, line in enumerate(lines, start=1):
             if len(line) > MAX_RECORD_BYTES:
                 raise self._refusal(number, "it is longer than the limit of 1 MiB")
-            if number == 1 and evident_encoding(line) not in (None, "utf-8-sig"):
+            # A resume appends UTF-8. Zeros at the end are a power cut's, not an encoding's.
+            if number == 1 and not detect_encoding(line.rstrip(b"\0")).startswith("utf-8"):
                 raise InputError(
                     f"{self.path} has been saved as UTF-16 or UTF-32; save it as UTF-8"
                 )
-            if text := line.removeprefix(codecs.BOM_UTF8).strip():
+            if text := line.decode("utf-8-sig", "surrogateescape").strip():
                 try:
-                    record = _SHAPE.validate_json(text, strict=True)
+                    record = GameRecord(**vars(_SHAPE.validate_json(text, strict=True)))
                     self._admit(record)
                 except ValidationError as error:
                     first = error.errors()[0]
-                    if first["type"] == "json_invalid" and not line.endswith(b"\n"):
+                    if first["type"] in _CUT_SHORT and not line.endswith(b"\n"):
                         self.is_torn = True
                         return
                     where = "".join(f"{key}: " for key in first["loc"][:1])
-                    raise self._refusal(number, where + first["msg"]) from None
+                    cause = first["msg"].removeprefix("Value error, ")
+                    raise self._refusal(number, where + cause) from None
                 except InputError as error:
                     raise self._refusal(number, str(error)) from None
                 yield record
             self.whole_bytes += len(line)
 
     def _admit(self, record: GameRecord) -> None:
-        _check(record)
         if record.id in self.ids:
             raise InputError(f"game {record.id} is recorded twice")
         self.ids.add(record.id)
@@ -99,25 +131,3 @@ class RecordReader:
             f"{self.path}, line {number}, is not a game record ({cause}). "
             "Mend it, or delete the line so that a resume plays that game again"
         )
-
-
-def _check(record: GameRecord) -> None:
-    size = checked_size(record.size)
-    names = (record.black, record.white)
-    soundness = {
-        "id": 0 <= record.id < MAX_GAMES,
-        "pair": 0 <= record.pair < MAX_GAMES,
-        "black": 0 < len(record.black) <= MAX_NAME_LENGTH,
-        "white": 0 < len(record.white) <= MAX_NAME_LENGTH and names[0] != names[1],
-        "rules": record.rules in RULE_SETS,
-        "komi": math.isfinite(record.komi),
-        "moves": all(_POINTS.get(move, size) < size for move in set(record.moves)),
-        "opening": 0 <= record.opening <= len(record.moves),
-        "seconds": all(0 <= seconds < _MAX_SECONDS for seconds in record.seconds),
-        "result": _RESULT.fullmatch(record.result),
-        "reason": record.reason in _REASONS
-        and (record.reason not in FORFEITS or record.result != "0"),
-    }
-    for key, is_sound in soundness.items():
-        if not is_sound:
-            raise InputError(f"{key} cannot be {shown(str(getattr(record, key)))}")
