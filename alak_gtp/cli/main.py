@@ -5,6 +5,7 @@ Such a module has a docstring, `add_arguments(parser)` and `run(arguments) -> in
 
 import io
 import os
+import re
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from importlib import import_module
@@ -64,8 +65,21 @@ def _run(words: list[str]) -> int:
         allow_abbrev=False,  # An abbreviation would break when a later release adds a flag.
     )
     module.add_arguments(parser)
-    status: int = module.run(parser.parse_args(rest))
+    # The words after `check` end in an engine's own command, which must reach it as typed.
+    status: int = module.run(parser.parse_args(rest if name == "check" else _joined(rest)))
     return status
+
+
+def _joined(words: list[str]) -> list[str]:
+    """Makes `--sprt -5,0` into `--sprt=-5,0`, since argparse would take the value for a flag."""
+    joined: list[str] = []
+    for word in words:
+        follows_flag = joined and re.fullmatch(r"--[\w-]+", joined[-1]) and "--" not in joined
+        if follows_flag and re.match(r"-\.?[0-9]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _usage() -> str:
