@@ -95,6 +95,15 @@ def test_a_gauntlet_rates_engines_that_never_met():
     assert ratings["c"].elo - ratings["b"].elo == pytest.approx(800 * math.log10(3), abs=0.1)
 
 
+def test_joint_intervals_keep_the_figures_of_release_1():
+    ratings = fit_ratings({"ab": [1, 2, 9, 5, 3], "ac": [0, 0, 1, 3, 40], "bc": [0, 0, 0, 0, 4]})
+    assert [[round(elo, 1) for elo in rating] for rating in ratings.values()] == [
+        [230.4, 144.4, 350.8],
+        [173.9, 72.7, 294.8],
+        [-404.2, -655.9, -249.5],
+    ]
+
+
 def test_sweeps_leave_the_outer_ends_of_the_joint_intervals_open():
     top, middle, bottom = fit_ratings(dict.fromkeys(["ab", "ac", "bc"], (0, 0, 0, 0, 10))).values()
     assert (top.high, bottom.low) == (None, None)

@@ -10,9 +10,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
-from scipy.sparse.csgraph import connected_components
+from scipy.optimize import minimize
+from scipy.sparse.csgraph import connected_components, laplacian
 from scipy.special import expit, log_expit
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from alak_tournament.statistics.match import ELO_PER_LOGIT, TAIL, Rating, Z, moments
 
@@ -21,23 +22,24 @@ Samples = Mapping[tuple[str, str], Sequence[int]]
 
 # The variance of a total that gives pairs which all split the same bound as `match.estimate`.
 _UNSEEN_VARIANCE = (math.log(TAIL) / 2 / Z) ** 2
-_FARTHEST_LOGITS = 30.0
+_FARTHEST_LOGITS = 16.0  # An end that is farther from its rating counts as none.
 
 
 def fit_ratings(samples: Samples) -> dict[str, Rating]:
     """For three engines or more. Empty unless games link each of them to every other."""
     names = list(dict.fromkeys(name for pairing in samples for name in pairing))
     model = _Model(names, samples)
-    return dict(zip(names, model.ratings(), strict=True)) if model.is_connected else {}
+    with threadpool_limits(1):  # On matrices so small, BLAS's threads only wait for each other.
+        return dict(zip(names, model.ratings(), strict=True)) if model.is_connected else {}
 
 
 class _Model:
-    """Strengths are in logits. Row `r` of `design` is +1 and -1 for the engines of pairing `r`."""
+    """Strengths are in logits. Pairing `r` is between `first[r]` and `second[r]`."""
 
     def __init__(self, names: list[str], samples: Samples) -> None:
         self.count = len(names)
         first, second = np.array([[names.index(name) for name in pairing] for pairing in samples]).T
-        self.design: Vector = np.eye(self.count)[first] - np.eye(self.count)[second]
+        self.first, self.second = first, second
         self.trials: Vector = np.array([sum(sample) for sample in samples.values()], dtype=float)
         means, variances = np.array([moments(sample) for sample in samples.values()]).T
         self.points: Vector = means * self.trials
@@ -58,59 +60,78 @@ class _Model:
         self.unbounded_below = [each in losers - winners for each in group]
 
     def ratings(self) -> list[Rating]:
-        best = self._maximise(np.zeros(self.count))
-        expected = expit(self.design @ best)
-        covariance = np.linalg.pinv(self._information(expected), rcond=1e-12, hermitian=True)
+        best = self._best_fit()
+        expected = expit(self._gaps(best))
+        # The least eigenvalue is for moving all strengths together, which changes nothing.
+        curvatures, directions = np.linalg.eigh(self._information(best))
+        axes = directions[:, 1:] / np.sqrt(curvatures[1:])
+        covariance = axes @ axes.T
         coin_variance = self.trials * expected * (1 - expected)
         misfit = (self.points - self.trials * expected) ** 2 / self.trials
         variance = np.maximum(self.squares + misfit, np.minimum(coin_variance, _UNSEEN_VARIANCE))
-        sandwich = variance @ (self.design @ covariance) ** 2
+        sandwich = variance @ self._gaps(covariance) ** 2
         ratings = []
         for engine in range(self.count):
             drop = Z**2 / 2 * sandwich[engine] / covariance[engine, engine]
-            low = None if self.unbounded_below[engine] else self._end(best, engine, drop, -1)
-            high = None if self.unbounded_above[engine] else self._end(best, engine, drop, 1)
+            low = None if self.unbounded_below[engine] else self._end(best, axes, engine, drop, -1)
+            high = None if self.unbounded_above[engine] else self._end(best, axes, engine, drop, 1)
             ratings.append(Rating(float(best[engine]) * ELO_PER_LOGIT, low, high))
         return ratings
 
-    def _end(self, best: Vector, engine: int, drop: float, sign: int) -> float | None:
-        """The Elo at which the log likelihood, with the others refitted, is down by `drop`."""
-        direction = np.full(self.count, -sign / (self.count - 1))
-        direction[engine] = sign
-        floor = self._likelihood(best) - drop
+    def _best_fit(self) -> Vector:
+        """Adding half the square of their sum holds the strengths' average at 0."""
+        fit = minimize(  # type: ignore[call-overload]  # The stubs take no lambdas.
+            lambda strengths: self._surprise(strengths) + strengths.sum() ** 2 / 2,
+            np.zeros(self.count),
+            jac=lambda strengths: self._gradient(strengths) + strengths.sum(),
+            hess=lambda strengths: self._information(strengths) + 1,
+            method="trust-exact",
+            tol=1e-9,
+        )
+        return np.asarray(fit.x - fit.x.mean())
 
-        def surplus(distance: float) -> float:
-            return self._likelihood(self._maximise(best + distance * direction, engine)) - floor
+    def _end(self, best: Vector, axes: Vector, engine: int, drop: float, sign: int) -> float | None:
+        """The engine's farthest Elo at which the log likelihood is down by no more than `drop`.
 
-        reach = 0.25
-        while surplus(reach) > 0:
-            reach *= 2
-            if reach > _FARTHEST_LOGITS:
-                return None
-        return float(best[engine] + sign * brentq(surplus, 0, reach, xtol=1e-7)) * ELO_PER_LOGIT
+        In units of `axes` the strengths that qualify are nearly a ball, so a few steps find it.
+        """
+        axes = axes * math.sqrt(2 * drop)
+        outward = sign * axes[engine] / np.linalg.norm(axes[engine])
+        ceiling = self._surprise(best) + drop
+        fit = minimize(  # type: ignore[call-overload]  # The stubs take no lambdas.
+            lambda step: -outward @ step,
+            outward,
+            jac=lambda step: -outward,
+            constraints={
+                "type": "ineq",
+                "fun": lambda step: (ceiling - self._surprise(best + axes @ step)) / drop,
+                "jac": lambda step: -self._gradient(best + axes @ step) @ axes / drop,
+            },
+            method="SLSQP",
+            tol=1e-9,
+        )
+        distance = float(axes[engine] @ fit.x)
+        end = (float(best[engine]) + distance) * ELO_PER_LOGIT
+        return end if abs(distance) < _FARTHEST_LOGITS else None
 
-    def _maximise(self, strengths: Vector, fixed: int | None = None) -> Vector:
-        """Damped Newton steps that keep the sum, and the strength of `fixed`, as they are."""
-        free = [engine for engine in range(self.count) if engine != fixed]
-        basis = np.eye(self.count)[:, free[1:]] - np.eye(self.count)[:, free[:1]]
-        for _ in range(100):
-            expected = expit(self.design @ strengths)
-            gradient = self.design.T @ (self.points - self.trials * expected)
-            curvature = basis.T @ self._information(expected) @ basis
-            ridge = 1e-10 * np.eye(len(curvature))
-            step = basis @ np.linalg.solve(curvature + ridge, basis.T @ gradient)
-            if gradient @ step < 1e-9:
-                break
-            step /= max(np.abs(step).max() / 2, 1)
-            before = self._likelihood(strengths)
-            while self._likelihood(strengths + step) < before and np.abs(step).max() > 1e-9:
-                step /= 2
-            strengths = strengths + step
-        return strengths
+    def _gaps(self, strengths: Vector) -> Vector:
+        gaps: Vector = strengths[self.first] - strengths[self.second]
+        return gaps
 
-    def _likelihood(self, strengths: Vector) -> float:
-        gaps = self.design @ strengths
-        return float(self.points @ log_expit(gaps) + (self.trials - self.points) @ log_expit(-gaps))
+    def _surprise(self, strengths: Vector) -> float:
+        """Minus the log likelihood."""
+        gaps = self._gaps(strengths)
+        return -float(
+            self.points @ log_expit(gaps) + (self.trials - self.points) @ log_expit(-gaps)
+        )
 
-    def _information(self, expected: Vector) -> Vector:
-        return (self.design.T * (self.trials * expected * (1 - expected))) @ self.design
+    def _gradient(self, strengths: Vector) -> Vector:
+        shortfall = self.trials * expit(self._gaps(strengths)) - self.points
+        as_first = np.bincount(self.first, shortfall, self.count)
+        return np.asarray(as_first - np.bincount(self.second, shortfall, self.count), dtype=float)
+
+    def _information(self, strengths: Vector) -> Vector:
+        gaps = self._gaps(strengths)
+        links = np.zeros((self.count, self.count))
+        np.add.at(links, (self.first, self.second), self.trials * expit(gaps) * expit(-gaps))
+        return np.asarray(laplacian(links + links.T))
