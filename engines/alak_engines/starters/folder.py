@@ -1,11 +1,11 @@
 """What `alak new` writes: an engine from this folder, two configs, and what to type next."""
 
-import json
 import shlex
 import sys
-import textwrap
 from importlib.resources import files
 from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alak_gtp.errors import unknown_name
 
@@ -104,65 +104,14 @@ def folder_contents(language: str, alak: str) -> dict[str, str]:
         project = (examples / "pyproject.toml").read_text(encoding="utf-8")
         contents["pyproject.toml"] = project + 'previous = "my_previous_engine:MyEngine"\n'
         contents["src/my_previous_engine.py"] = contents[starter.source]
-    mine = _engine_table("mine", starter.command)
-    conditions = f"size = {_SIZE}\nmove_time = 0.02\n"
-    contents["tournament.toml"] = (
-        "# Your engine against three of Alak's: alak tournament tournament.toml\n"
-        f"{conditions}games = 10\ngauntlet = true\n{mine}"
-        + "".join(_engine_table(name) for name in ("random", "greedy", "alphabeta"))
+    templates = Environment(
+        loader=PackageLoader("alak_engines.starters"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
-    contents["sprt.toml"] = (
-        "# Your engine against its earlier self, until the result is clear: "
-        "alak tournament sprt.toml\n"
-        f"{conditions}sprt = {{ elo0 = 0, elo1 = 30 }}\n{mine}"
-        + _engine_table("previous", starter.previous_command)
-    )
-    contents["README.md"] = _readme(language, alak)
+    for name in ("tournament.toml", "sprt.toml", "README.md"):
+        contents[name] = templates.get_template(f"{name}.jinja").render(
+            starter=starter, alak=alak, size=_SIZE, first_steps=first_steps(language, alak)
+        )
     return contents
-
-
-def _engine_table(name: str, command: str = "") -> str:
-    return f'\n[[engine]]\nname = "{name}"\n' + (command and f"command = {json.dumps(command)}\n")
-
-
-def _readme(language: str, alak: str) -> str:
-    starter = STARTERS[language]
-    build, check, tournament = first_steps(language, alak)
-    rebuild = f"{build}\n" if starter.command else ""
-    change = textwrap.fill(f"Then change `{starter.source}`. {starter.improvement}", 100)
-    return f"""\
-# My Alak engine
-
-The engine is `{starter.source}`, and `{starter.function}` is the function to replace.
-Run these commands in this folder.
-
-## Build it, check it, and play
-
-```sh
-{build}
-{check}
-{tournament}
-```
-
-The results, with a `report.html`, go to a folder in `alak-results/`.
-
-## Make it stronger
-
-Keep today's version as the one to beat:
-
-```sh
-{starter.keep}
-```
-
-{change}
-
-Match the two:
-
-```sh
-{rebuild}{alak} tournament sprt.toml
-```
-
-The match stops when it can tell. H1 means that the change is stronger: keep this version as above,
-and try the next idea. H0 means that it gained less than the 30 Elo that `sprt.toml` asks for.
-Ctrl-C loses nothing: the same command resumes. A changed engine starts a new match.
-"""
