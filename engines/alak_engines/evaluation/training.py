@@ -12,8 +12,10 @@ import time
 import zlib
 from pathlib import Path
 from random import Random
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import optimize, sparse
 from scipy.sparse.linalg import lsqr
 
@@ -21,10 +23,13 @@ from alak_engines.alphabeta.engine import Deepener
 from alak_engines.alphabeta.kernels.pvs import MAX_DEPTH, PvSearch
 from alak_engines.alphabeta.kernels.transpositions import Transpositions
 from alak_engines.evaluation.kernels.patterns import Patterns
-from alak_engines.evaluation.weights import LENGTHS, REACH, WINDOWS, unpack, weights_file
+from alak_engines.evaluation.weights import LENGTHS, REACH, WINDOWS, Weights, unpack, weights_file
 from alak_engines.search.kernels.stack import Stack, margin_in_points
-from alak_gtp import BLACK, PASS, Game, Move
+from alak_gtp import BLACK, PASS, Game, Move, Position
 from alak_gtp.game.rules import line_for
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # Sparse. The stubs cannot tell what a product with one is.
 
 WIDTH = 2 * REACH + 1
 SIZES = range(12, 27)
@@ -34,7 +39,7 @@ VALUE_UNIT, URGENCY_UNIT = 32, 64
 COLUMNS = ["size", "own", "foe", "ko", "passes", "best", "value"]
 
 
-def self_play(rules, weights, positions, nodes, random):
+def self_play(rules: str, weights: Weights, positions: int, nodes: int, random: Random) -> Array:
     """Rows of COLUMNS, where `value` is the margin still to come in VALUE_UNITs."""
     table = Transpositions(1 << 20)
     players = {}
@@ -43,15 +48,17 @@ def self_play(rules, weights, positions, nodes, random):
         stack = Stack(line)
         search = PvSearch(stack, Patterns(line, weights), table, for_margin=True)
         players[size] = Deepener(stack, search, random)
-    rows = []
+    rows: list[tuple[int, ...]] = []
     while len(rows) < positions:
         size = random.choice(SIZES)
         rows += play_game(Game(size, rules), players[size], table, nodes, random)
     return np.array(rows, dtype=np.int64)
 
 
-def play_game(game, player, table, nodes, random):
-    steps = []
+def play_game(
+    game: Game, player: Deepener, table: Transpositions, nodes: int, random: Random
+) -> list[tuple[int, ...]]:
+    steps: list[tuple[Position, int, Move, float, bool]] = []
     while not game.is_over and len(steps) < 3 * game.size:
         table.grow_older()
         player.start(game, nodes, lambda: False)
@@ -69,7 +76,8 @@ def play_game(game, player, table, nodes, random):
         game.play(move)
         # With the game kept level, a draw by repetition is worth what was expected anyway.
         game.komi = round(black_margin)
-    rows, future = [], steps[-1][3]
+    rows: list[tuple[int, ...]] = []
+    future = steps[-1][3]
     for position, sign, best, black_margin, followed in reversed(steps):
         future = black_margin + followed * LAMBDA * (future - black_margin)
         value = round(VALUE_UNIT * (sign * future - position.lead))
@@ -77,24 +85,24 @@ def play_game(game, player, table, nodes, random):
     return rows
 
 
-def windows_at(rows, row, point):
+def windows_at(rows: Array, row: Array, point: Array) -> Array:
     """The index of the window around `point` in each `row`, as the kernel computes it."""
     size, own, foe = rows[row, 0], rows[row, 1], rows[row, 2]
     edges = ((1 << (size + 2 * REACH)) - 1) ^ (((1 << size) - 1) << REACH)
     own, foe = (((stones << REACH | edges) >> point) & (2**WIDTH - 1) for stones in (own, foe))
-    return own | foe << WIDTH
+    return np.asarray(own | foe << WIDTH)
 
 
-def points_of(boards):
+def points_of(boards: Array) -> tuple[Array, ...]:
     """Row numbers and points of every set bit."""
     return np.nonzero(boards[:, None] >> np.arange(max(SIZES)) & 1)
 
 
-def tally(row, column, shape):
+def tally(row: Array, column: Array | list[int], shape: tuple[int, int]) -> Matrix:
     return sparse.csr_matrix((np.ones(len(row)), (row, column)), shape=shape)
 
 
-def window_basis():
+def window_basis() -> Matrix:
     """Maps parameters to a window table. Mirror images share a parameter, and each window also
     has those of its narrower middles, so that one rarely seen still gets a sensible weight."""
     index = np.arange(WINDOWS)
@@ -108,22 +116,22 @@ def window_basis():
     parts = []
     for reach in range(REACH + 1):
         middle = cells[REACH - reach : REACH + reach + 1]
-        codes = [
+        codes: list[Any] = [
             sum(cell << 2 * at for at, cell in enumerate(way)) for way in (middle, middle[::-1])
         ]
-        kinds, column = np.unique(np.minimum(*codes)[possible], return_inverse=True)
+        kinds, column = np.unique(np.minimum(codes[0], codes[1])[possible], return_inverse=True)
         parts.append(tally(index[possible], column, (WINDOWS, len(kinds))))
     return sparse.hstack(parts).tocsr()
 
 
-def count_basis(length, distinct):
+def count_basis(length: int, distinct: int) -> Matrix:
     """Counts past `distinct` share parameters by parity, so that long boards need no data."""
     counts = np.arange(length)
     column = np.where(counts < distinct, counts, distinct + counts % 2)
     return tally(counts, column, (length, distinct + 2))
 
 
-def fit_value(rows):
+def fit_value(rows: Array) -> tuple[Array, float]:
     size, own, foe, ko, _, _, value = rows.T
     tables = []
     for boards in ((1 << size) - 1, ko):
@@ -131,8 +139,9 @@ def fit_value(rows):
         tables.append(tally(row, windows_at(rows, row, point), (len(rows), WINDOWS)))
     empties = size - np.bitwise_count(own | foe)
     tables.append(tally(np.arange(len(rows)), empties, (len(rows), LENGTHS[2])))
-    features = sparse.hstack(tables).tocsr()
-    basis = sparse.block_diag([window_basis(), window_basis(), count_basis(LENGTHS[2], 12)]).tocsr()
+    features: Matrix = sparse.hstack(tables).tocsr()
+    blocks = [window_basis(), window_basis(), count_basis(LENGTHS[2], 12)]
+    basis: Matrix = sparse.block_diag(blocks).tocsr()
     design = sparse.linalg.aslinearoperator(features) @ sparse.linalg.aslinearoperator(basis)
     # Scaling the columns makes common and rare windows converge alike.
     scale = 1 / np.sqrt(basis.T @ np.asarray(features.sum(axis=0)).ravel() + 400)
@@ -141,7 +150,7 @@ def fit_value(rows):
     return weights, np.std(features @ weights - value) / VALUE_UNIT
 
 
-def fit_urgency(rows, rules):
+def fit_urgency(rows: Array, rules: str) -> tuple[Array, float]:
     lines = {size: line_for(size, rules) for size in SIZES}
     legal = np.array([lines[size].legal_stones(*stones) for size, *stones in rows[:, :4].tolist()])
     row, point = points_of(legal)
@@ -150,7 +159,7 @@ def fit_urgency(rows, rules):
         for (size, own, foe), at in zip(rows[row, :3].tolist(), point.tolist(), strict=True)
     ]
     stones = np.arange(len(row))
-    features = sparse.hstack(
+    features: Matrix = sparse.hstack(
         [
             tally(stones, windows_at(rows, row, point), (len(row), WINDOWS)),
             tally(stones, captured, (len(row), LENGTHS[4])).multiply(np.arange(LENGTHS[4]) > 0),
@@ -161,10 +170,11 @@ def fit_urgency(rows, rules):
     features = sparse.block_diag([features, passing]).tocsr()
     row = np.concatenate([row, passers])
     chosen = np.concatenate([point, np.full(len(passers), PASS.point)]) == rows[row, 5]
-    basis = sparse.block_diag([window_basis(), count_basis(LENGTHS[4], 7), sparse.eye(2)]).tocsr()
+    blocks = [window_basis(), count_basis(LENGTHS[4], 7), sparse.eye(2)]
+    basis: Matrix = sparse.block_diag(blocks).tocsr()
     scale = 1 / np.sqrt(basis.T @ np.asarray(features.sum(axis=0)).ravel() + 30)
 
-    def loss(parameters):
+    def loss(parameters: Array) -> tuple[float, Array]:
         parameters = scale * parameters
         logits = features @ (basis @ parameters)
         odds = np.exp(logits)
@@ -180,7 +190,7 @@ def fit_urgency(rows, rules):
     return URGENCY_UNIT * (basis @ (scale * fit.x)), fit.fun / len(rows)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rules", choices=["alak", "baljeu", "planiverse"])
     parser.add_argument("--rounds", type=int, default=10)
