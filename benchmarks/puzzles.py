@@ -7,17 +7,16 @@ python -m benchmarks.puzzles [--seed S] [--count N] [--sample]
 
 import argparse
 import tempfile
-from contextlib import closing
 from random import Random
+from statistics import mean
 
 from alak_engines.solver.store import obtain_table
 from alak_engines.solver.values import move_values
-from alak_gtp import PASS, Game
-from alak_gtp.gtp.client import Client
+from alak_gtp import PASS, Game, Limits
+from alak_gtp.gtp.controller.gtp_engine import GtpEngine
 from tests.support import ALAK, build_baseline, game_after, rows
 
 SECONDS = "0.1"
-PATIENCE = 30
 
 
 def fresh_puzzles(size, count, random):
@@ -39,15 +38,9 @@ def fresh_puzzles(size, count, random):
 
 
 def solved_share(command, size, puzzles):
-    solved = 0
-    with closing(Client(command)) as engine:
-        for puzzle in puzzles:
-            game = game_after(puzzle["moves"], size)
-            plays = [f"play {colour} {move}" for colour, move in game.history]
-            for line in (f"boardsize {size}", "clear_board", *plays):
-                assert engine.send(line, PATIENCE).success
-            solved += engine.send(f"genmove {game.to_move}", PATIENCE).text in puzzle["good"]
-    return solved / len(puzzles)
+    with GtpEngine(command) as engine:
+        moves = [engine.choose(game_after(each["moves"], size), Limits()).move for each in puzzles]
+    return mean(str(move) in each["good"] for move, each in zip(moves, puzzles, strict=True))
 
 
 def main():

@@ -11,7 +11,7 @@ from tests.support import ALAK, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need a screen or a server, or would run the tests again. The starters' tests run their page.
-RUN_ELSEWHERE = re.compile(r"^(gogui|dask|make|cc|python -m tests)\b|^gogui-", re.MULTILINE)
+RUN_ELSEWHERE = re.compile(r"^(gogui|dask|make|cc|python -m benchmarks)\b|^gogui-", re.MULTILINE)
 
 
 def blocks(language):

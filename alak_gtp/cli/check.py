@@ -19,7 +19,6 @@ from alak_gtp.errors import InputError
 from alak_gtp.gtp.check.display import render
 from alak_gtp.gtp.check.subject import Subject
 from alak_gtp.gtp.check.suite import Status, run_suite
-from alak_gtp.gtp.controller.process import require_posix
 
 DEFAULT_TIMEOUT = 30.0
 
@@ -41,7 +40,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    require_posix("check")
     words: list[str] = arguments.command
     command = words[1:] if words[:1] == ["--"] else words
     if not command:

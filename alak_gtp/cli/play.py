@@ -9,17 +9,17 @@ from argparse import ArgumentParser, Namespace
 
 from alak_gtp.cli.arguments import add_board_arguments, argument_type, positive_number
 from alak_gtp.cli.engine_arguments import add_engine_arguments, engine_from, limits_from
+from alak_gtp.engine import Limits
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, Colour
+from alak_gtp.gtp.controller.gtp_engine import DEFAULT_TIMEOUT, GtpEngine
+from alak_gtp.opponent import Opponent
 from alak_gtp.registry import DEFAULT_ENGINE
 from alak_gtp.sgf.files import load_game
 from alak_gtp.specs import parse_spec
-from alak_gtp.terminal.opponents import ForeignOpponent, LocalOpponent, Opponent
 from alak_gtp.terminal.screen import Screen
 from alak_gtp.terminal.sitting import Sitting
-
-_DEFAULT_PATIENCE_SECONDS = 60.0
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,9 +45,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--timeout",
         type=positive_number,
-        default=_DEFAULT_PATIENCE_SECONDS,
+        default=DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help=f"wait this long for a COMMAND's reply (default {_DEFAULT_PATIENCE_SECONDS:g})",
+        help=f"wait this long for a COMMAND's reply (default {DEFAULT_TIMEOUT:g})",
     )
 
 
@@ -73,11 +73,12 @@ def _opponent(arguments: Namespace) -> Opponent | None:
         return None
     name, command = parse_spec(DEFAULT_ENGINE if arguments.spec is None else arguments.spec)
     if command is None:
-        return LocalOpponent(name, engine_from(name, arguments), limits_from(arguments))
+        return Opponent(name, engine_from(name, arguments), limits_from(arguments))
     for flag in ("seed", "nodes", "depth", "option"):
         if getattr(arguments, flag) not in (None, []):
             raise InputError(f"--{flag} is for an engine given by name: set it in {name}'s command")
-    return ForeignOpponent(name, command, arguments.move_time, arguments.timeout)
+    engine = GtpEngine(command, name=name, timeout=arguments.timeout)
+    return Opponent(name, engine, Limits(arguments.move_time))
 
 
 def _exit_on_signals() -> None:

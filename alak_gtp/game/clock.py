@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from alak_gtp.game.game import Game
+from alak_gtp.game.notation import format_number
 
 _SECONDS_PER_INSTANT_MOVE = 0.002  # Pipes and bookkeeping, with no search at all.
 
@@ -15,6 +16,22 @@ class TimeControl(NamedTuple):
     period: float = 0
     stones: int = 0  # Canadian: moves to make in each period.
     periods: int = 0  # Byo-yomi: periods of one move, each lost only when overrun.
+
+    @classmethod
+    def per_move(cls, seconds: float) -> "TimeControl":
+        return cls(0, period=seconds, periods=1)
+
+    @property
+    def allowance(self) -> float:
+        """The most that the first move may take."""
+        return self.main + self.period * max(self.periods, 1)
+
+    def __str__(self) -> str:
+        main, increment, period = map(format_number, self[:3])
+        if not self.period:
+            return f"{main}+{increment} s"
+        overtime = f"{period} s " + (f"for {self.stones} moves" if self.stones > 1 else "a move")
+        return f"{main} s, then {overtime}" if self.main else overtime
 
 
 class Clock:

@@ -222,6 +222,12 @@ class Game:
                 del self._occurrences[step.counted]
         return step.move
 
+    def at_start(self) -> "Game":
+        """A copy with every move taken back, which leaves the setup stones."""
+        twin = self.copy()
+        twin._steps, twin._occurrences = self._steps[:1], {}
+        return twin
+
     def with_turn(self, colour: Colour) -> "Game":
         """A copy in which it is `colour`'s turn."""
         twin = self.copy()

@@ -48,7 +48,7 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         if 0 <= self.point < MAX_SIZE:
             return COLUMNS[self.point] + "1"
-        return "pass" if self.point == -1 else f"point {self.point + 1}"
+        return {-1: "pass", -2: "resign"}.get(self.point, f"point {self.point + 1}")
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
@@ -65,6 +65,7 @@ class Move(NamedTuple):
 
 
 PASS = Move(-1)
+RESIGN = Move(-2)  # An engine may choose it, but it is never played.
 STONES = tuple(Move(point) for point in range(MAX_SIZE))
 _SPELLINGS = {"PASS": PASS} | {
     spelling: move

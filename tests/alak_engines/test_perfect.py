@@ -136,7 +136,7 @@ def test_it_plays_from_setup_stones_out_of_turn_and_with_any_komi():
 
 
 def test_it_answers_while_the_table_is_held_up_and_uses_the_table_once_it_comes(
-    tmp_path, monkeypatch, capsys
+    tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setenv("ALAK_CACHE", str(tmp_path))
     released, build = threading.Event(), store.build_table
@@ -144,7 +144,7 @@ def test_it_answers_while_the_table_is_held_up_and_uses_the_table_once_it_comes(
     engine, game = load_engine("perfect"), Game(9)
     try:
         assert engine.choose(game, Limits(seconds=0.05)).move in game.legal_moves()
-        assert "not ready yet, so perfect is searching instead" in capsys.readouterr().err
+        assert "not ready yet, so perfect is searching instead" in caplog.text
     finally:
         released.set()
     assert engine._supply.finished.wait(60)

@@ -15,6 +15,8 @@ from alak_gtp import PASS, RULE_SETS, Candidate, Choice, Game, InputError, Limit
 from alak_gtp.compilation import is_compiled
 from tests.support import game_after, rows, run_alak
 
+SIGNATURE = (8774, "10678ae0")
+
 
 @pytest.fixture(params=["alphabeta", "mcts"])
 def name(request):
@@ -49,7 +51,8 @@ def can_force_a_win(game, winner, depth):
 
 def test_compiled_and_interpreted_searches_visit_the_same_nodes():
     program = (
-        "from alak_engines.cli.bench import signature; from engines.kernels import pvs;"
+        "from alak_engines.cli.bench import signature;"
+        "from alak_engines.alphabeta.kernels import pvs;"
         "print(*signature(), pvs.__file__.endswith('.py'))"
     )
     environment = os.environ | {"ALAK_INTERPRETED": "1"}
@@ -58,6 +61,10 @@ def test_compiled_and_interpreted_searches_visit_the_same_nodes():
     )
     assert is_compiled()
     assert interpreted.split() == [*map(str, signature()), "True"]
+
+
+def test_the_search_signature_changes_only_on_purpose():
+    assert signature() == SIGNATURE
 
 
 def test_bench_prints_speeds_and_the_signature():

@@ -41,9 +41,8 @@ def test_a_closed_stdout_prints_no_traceback():
         assert alak.stderr.read() == b""
 
 
-def test_a_folder_named_like_our_packages_hides_nothing(tmp_path):
-    (tmp_path / "engines").mkdir()
-    (tmp_path / "engines" / "__init__.py").touch()
+def test_a_users_own_engines_module_hides_nothing(tmp_path):
+    (tmp_path / "engines.py").touch()
     command = [sys.executable, "-m", "alak_gtp", "gtp", "greedy"]
     done = subprocess.run(command, input="name\n", capture_output=True, text=True, cwd=tmp_path)
     assert done.stdout == "= Alak greedy\n\n"

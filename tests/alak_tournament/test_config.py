@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alak_gtp import InputError
+from alak_gtp.game.clock import TimeControl
 from alak_tournament.config.reading import read_flags
 from alak_tournament.config.resolving import resolve
 from alak_tournament.config.schema import Config, EngineTable
-from alak_tournament.playing.launch import command_line, working_folder
-from alak_tournament.settings import Hypotheses, TimeLimit
+from alak_tournament.launch import command_line, working_folder
+from alak_tournament.settings import Hypotheses
 
 ENGINES = '\n[[engine]]\nname = "greedy"\n[[engine]]\nname = "mïne"\ncommand = "./mine --gtp"\n'
 
@@ -38,7 +39,7 @@ def test_flags_override_the_top_level_but_not_an_engines_own_limit(load):
     )
     settings = load(text, move_time="0.5", nodes="100", sprt="-1,2")
     greedy, mine = settings.conditions.entrants
-    assert (greedy.time, mine.time) == (TimeLimit(0.5), TimeLimit(3, 0))
+    assert (greedy.time, mine.time) == (TimeControl.per_move(0.5), TimeControl(3, 0))
     assert (settings.conditions.size, settings.sprt) == (19, Hypotheses(-1, 2, alpha=0.1))
     assert command_line(greedy)[-3:] == ["greedy", "--nodes", "100"]
     assert command_line(mine) == ["./mine", "--gtp"]

@@ -7,15 +7,16 @@ import pytest
 
 from alak_gtp import InputError, Move
 from alak_gtp.errors import RunError
+from alak_gtp.game.clock import TimeControl
 from alak_tournament.playing.arena import Arena
 from alak_tournament.schedule import Fixture
-from alak_tournament.settings import Conditions, Entrant, TimeLimit
+from alak_tournament.settings import Conditions, Entrant
 from tests.alak_tournament.running import faulty, lines_of, survivors
 from tests.support import game_after
 
 OPENING = (Move.parse("B1"), Move.parse("F1"))
 AS_BLACK, AS_WHITE = Fixture(0, 0, 1, OPENING), Fixture(1, 1, 0, OPENING)
-ONE_SECOND = {"time": TimeLimit(0.8), "margin": 0.2}
+ONE_SECOND = {"time": TimeControl.per_move(0.8), "margin": 0.2}
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def arena_for(baseline, tmp_path):
         ("exit", {}, "W+F", "crash", "exited with status 3 after `genmove B`"),
         ("killed", ONE_SECOND, "W+F", "crash", "killed by signal 9"),
         ("hang", {"hang_timeout": 1}, "W+T", "timeout", "hang_timeout allows 1 s"),
-        ("hang", {"time": TimeLimit(0.8, 0)}, "W+T", "timeout", "it had 0.800 s"),
+        ("hang", {"time": TimeControl(0.8, 0)}, "W+T", "timeout", "it had 0.800 s"),
         ("late", ONE_SECOND, "W+T", "timeout", "margin of 0.2 s"),
         ("deaf", ONE_SECOND, "W+T", "timeout", "after `play W"),
         ("unfinished", ONE_SECOND, "W+T", "timeout", "ends in a blank line"),
@@ -63,7 +64,7 @@ def test_a_fault_costs_one_game_and_a_restart(
     assert (lost.result, lost.reason) == (result, reason)
     assert lost.detail.startswith("suspect ")
     assert words in lost.detail
-    assert lost.detail.endswith("last words")
+    assert lost.stderr == "last words"
     assert not game_after(" ".join(lost.moves)).is_over
     assert following.detail == ""
     assert following.result == game_after(" ".join(following.moves)).result
@@ -80,13 +81,13 @@ def test_resigning_loses_as_either_colour_without_a_restart(arena_for, tmp_path)
 
 @pytest.mark.parametrize("habit", ["untidy", "noisy", "sleepy"])
 def test_untidy_output_and_a_slow_start_are_no_fault(arena_for, habit):
-    with arena_for(faulty(habit), time=TimeLimit(2, 0)) as arena:
+    with arena_for(faulty(habit), time=TimeControl(2, 0)) as arena:
         games = [arena.play(AS_BLACK), arena.play(AS_WHITE)]
     assert [game.detail for game in games] == ["", ""]
 
 
 def test_the_margin_is_one_allowance_for_a_whole_clock(arena_for):
-    with arena_for(faulty("slow"), size=19, time=TimeLimit(0.01, 0), margin=0.1) as arena:
+    with arena_for(faulty("slow"), size=19, time=TimeControl(0.01, 0), margin=0.1) as arena:
         game = arena.play(AS_BLACK)
     assert game.reason == "timeout"
     assert len(game.moves) <= 6
@@ -95,7 +96,9 @@ def test_the_margin_is_one_allowance_for_a_whole_clock(arena_for):
 
 def test_a_game_is_set_up_and_timed_in_the_commands_that_the_engine_lists(arena_for, tmp_path):
     listed = ["kata-time_settings", "time_left", "set_random_seed", "alak-rules"]
-    with arena_for(faulty("none", *listed), time=TimeLimit(30.5, 0.25), startup=("hi 1",)) as arena:
+    with arena_for(
+        faulty("none", *listed), time=TimeControl(30.5, 0.25), startup=("hi 1",)
+    ) as arena:
         assert arena.prepare() == []
         arena.play(AS_BLACK)
     heard = [line.decode() for line in lines_of(tmp_path / "heard")]

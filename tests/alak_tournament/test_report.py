@@ -44,7 +44,7 @@ def test_a_folder_of_the_first_format_can_be_extended(sample):
 
 
 def test_a_folder_of_a_later_format_is_refused(sample):
-    (sample / "settings.json").write_text('{"format": 2}')
+    (sample / "settings.json").write_text('{"format": 99}')
     done = run_alak("report", sample)
     assert (done.returncode, "needs a later version" in done.stderr) == (2, True)
 

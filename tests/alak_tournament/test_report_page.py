@@ -23,7 +23,7 @@ def opened(tmp_path):
         archive = GameArchive(summary)
         for game in games:
             archive.add(game)
-        with open(tmp_path / "report.html", "w", encoding="utf-8") as file:
+        with open(tmp_path / "report.html", "wb") as file:
             write_page(file, summary, None, archive)
         page.goto((tmp_path / "report.html").as_uri())
         page.wait_for_selector("#gallery figure")

@@ -95,7 +95,7 @@ def test_other_settings_and_a_rebuilt_engine_are_refused_and_change_nothing(tmp_
     refusal = tournament(out, *words, "--size=9", "--move-time=1", "--seed=4", status=2).stderr
     assert "size was 11, and is now 9" in refusal
     assert "seed was 0" in refusal
-    assert 'mine\'s time limit was not set, and is now "1 s a move"' in refusal
+    assert "mine's time limit was not set, and is now 1 s a move" in refusal
     with open(program, "ab") as file:
         file.write(b"rebuilt")
     assert "code of mine has changed" in tournament(out, *words, status=2).stderr
@@ -143,4 +143,4 @@ def test_a_build_is_the_code_but_not_the_logs(tmp_path, command, watch, file, ma
 @pytest.mark.parametrize("how", [{"engine": "mcts"}, {"command": (ALAK, "gtp", "mcts")}])
 def test_a_built_in_engines_build_is_its_source_and_weights(how):
     names = {file.name for file in code_files(Entrant("ours", **how))}
-    assert {"mcts.py", "bitboard.py", "bitboard.pxd", "alak.bin"} <= names
+    assert {"uct.py", "bitboard.py", "bitboard.pxd", "alak.bin"} <= names

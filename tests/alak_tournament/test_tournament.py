@@ -13,9 +13,8 @@ from tests.support import ALAK, ROOT, game_after, run_alak
 
 
 def test_the_demo_ranks_the_searchers_over_greedy_over_random_from_any_folder(tmp_path):
-    for package in ("engines", "tournament"):
-        (tmp_path / package).mkdir()
-        (tmp_path / package / "__init__.py").write_text("raise SystemExit('shadowed')")
+    for module in ("engines", "tournament", "random"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('shadowed')")
     done = run_alak("tournament", "--nodes", 2000, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     (out,) = (tmp_path / "alak-results").iterdir()

@@ -1,1 +1,1 @@
-"""The tournament runner and the conformance check. Private: use the `alak` command."""
+"""The tournament runner. Private: use the `alak` command."""

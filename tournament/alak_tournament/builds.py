@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from alak_gtp.registry import BUILT_IN, DEFAULT_ENGINE, ENTRY_POINT_GROUP
-from alak_tournament.playing.launch import working_folder
+from alak_tournament.launch import working_folder
 from alak_tournament.settings import Entrant
 
 _INTERPRETER = re.compile(

@@ -21,7 +21,6 @@ class Forfeit(StrEnum):
 
 
 FORFEITS = frozenset(Forfeit)
-STDERR_HEADING = " Its stderr ended:\n"  # Inside a `detail`.
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ class GameRecord:
     seconds: tuple[float, float]
     result: str
     reason: str
-    detail: str = ""
+    detail: str = ""  # For a forfeit: what happened,
+    stderr: str = ""  # and the last that the engine wrote.
 
     @property
     def black_half_points(self) -> int:
@@ -50,7 +50,5 @@ class GameRecord:
         return self.reason in FORFEITS and self.reason != Forfeit.RESIGN
 
     def to_line(self) -> bytes:
-        fields = dict(vars(self))
-        if not self.detail:
-            del fields["detail"]
+        fields = {key: value for key, value in vars(self).items() if value != ""}
         return json.dumps(fields, ensure_ascii=False).encode() + b"\n"

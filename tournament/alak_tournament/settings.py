@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from alak_gtp.game.notation import Move, format_number
+from alak_gtp.game.clock import TimeControl
+from alak_gtp.game.notation import Move
 
 MAX_ENGINES = 64
 MAX_GAMES = 10_000_000
@@ -11,17 +12,6 @@ MAX_NAME_LENGTH = 200
 MAX_LOG_BYTES = 2**20
 
 Opening = tuple[Move, ...]
-
-
-@dataclass(frozen=True)
-class TimeLimit:
-    seconds: float  # For each move, or for the game if there is an increment.
-    increment: float | None = None
-
-    def __str__(self) -> str:
-        if self.increment is None:
-            return f"{format_number(self.seconds)} s a move"
-        return f"{format_number(self.seconds)}+{format_number(self.increment)} s"
 
 
 @dataclass(frozen=True)
@@ -38,7 +28,7 @@ class Entrant:
     startup: tuple[str, ...] = ()
     watch: tuple[str, ...] = ()
     assume_rules: bool = False
-    time: TimeLimit | None = None
+    time: TimeControl | None = None
     nodes: int | None = None
     depth: int | None = None
     pace: float | None = None  # What an `engine` with no other limit is asked to spend on a move.
@@ -67,6 +57,7 @@ class Conditions:
     rules: str
     komi: float
     seed: int
+    reports_moves: bool = False  # Whether anyone listens for games that begin, and their moves.
 
 
 @dataclass(frozen=True)
@@ -79,6 +70,7 @@ class Settings:
     concurrency: int = 1
     cluster: str | None = None
     out: str | None = None
+    allow_rebuilt: bool = False
 
     @property
     def names(self) -> list[str]:

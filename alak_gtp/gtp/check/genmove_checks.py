@@ -6,14 +6,17 @@ from random import Random
 from time import monotonic
 
 from alak_gtp import PASS, Colour, Game, IllegalMoveError, InputError, Move
+from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.notation import shown
 from alak_gtp.gtp.check.findings import FaultError, NotJudgedError
 from alak_gtp.gtp.check.pacing import within
 from alak_gtp.gtp.check.subject import Subject
 from alak_gtp.gtp.check.trials import Trial, continuation, illegal_moves, random_move
+from alak_gtp.gtp.controller.clocks import choose_dialect
 
 _POSITIONS = 40
 _GAMES = 4
+_HURRY = TimeControl.per_move(0.03)
 _LAG_SECONDS = 0.1
 _CLOCK_ATTEMPTS = 3  # One late move may be the machine's fault.
 
@@ -38,7 +41,7 @@ def hurry(subject: Subject) -> None:
     """Ask for quick moves, so that there is time for more. `clocks` judges the answer."""
     if "kata-time_settings" in subject.offered:
         subject.new_game()
-        subject.ask("kata-time_settings byoyomi 0 0.03 1")
+        choose_dialect(_HURRY, subject.offered, lambda command: subject.ask(command).success)
 
 
 def generate(subject: Subject, game: Game, colour: Colour, command: str = "genmove") -> Move | None:

@@ -8,7 +8,8 @@ from alak_gtp.game.notation import shown
 from alak_gtp.game.rules import DEFAULT_RULES
 from alak_gtp.gtp.check.findings import Exchange, FaultError
 from alak_gtp.gtp.check.subject import Subject
-from alak_gtp.gtp.controller.process import ProcessError
+from alak_gtp.gtp.controller.errors import ProcessError
+from alak_gtp.gtp.controller.handshake import greet
 
 REQUIRED_COMMANDS = (
     *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
@@ -37,7 +38,8 @@ def required_commands(subject: Subject) -> None:
         subject.transcript = []
         subject.require(command, _REQUIRED)
     subject.transcript = []
-    subject.offered = set(subject.require("list_commands", _REQUIRED).split())
+    with subject.refusal_means(_REQUIRED):
+        subject.offered = greet(subject.ask)
     subject.new_game()
     set_up = subject.transcript
     for komi in ("6.5", "-2", "0"):
@@ -113,7 +115,7 @@ def spacing(subject: Subject) -> None:
         _require_version(subject, text, why)
     subject.transcript = [Exchange("protocol_  (and the rest a moment later)", "")]
     with suppress(ProcessError):  # The next exchange reports it.
-        subject.connection().send(b"protocol_", monotonic() + subject.brief_wait)
+        subject.connection().process.write(b"protocol_", monotonic() + subject.brief_wait)
     sleep(0.05)
     subject.require_text("version", "2", "A line may arrive in pieces: wait for its newline.")
 
@@ -121,7 +123,7 @@ def spacing(subject: Subject) -> None:
 def quit_(subject: Subject) -> None:
     connection = subject.connection()
     subject.require("quit", "Like any command, it gets a reply.")
-    if connection.wait(subject.brief_wait) is None:
+    if connection.process.wait(subject.brief_wait) is None:
         problem = f"The engine was still running {subject.brief_wait:.0f} s after `quit`."
         raise subject.fault(problem, "an exit", "Controllers wait for it, or have to kill it.")
     subject.stop()
@@ -133,13 +135,13 @@ def end_of_input(subject: Subject) -> None:
     subject.transcript = [Exchange("name  (then the input is closed)", "")]
     deadline = monotonic() + subject.brief_wait
     try:
-        connection.send(b"name\n", deadline)
-        connection.close_input()
+        connection.process.write(b"name\n", deadline)
+        connection.process.close_input()
         connection.receive(deadline)
     except ProcessError as error:
         raise subject.fault(f"The engine {error}.", "a reply to the last command", why) from None
     subject.transcript[0] = subject.transcript[0]._replace(printed=connection.printed)
-    if connection.wait(subject.brief_wait) is None:
+    if connection.process.wait(subject.brief_wait) is None:
         problem = f"The engine was still running {subject.brief_wait:.0f} s after its input ended."
         raise subject.fault(problem, "an exit", why)
     subject.stop()

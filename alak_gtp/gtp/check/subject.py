@@ -1,15 +1,22 @@
 """The engine under test, as the checks see it: ask it, and turn its answers into faults."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 
 from alak_gtp import Colour, Game, IllegalMoveError, Move
 from alak_gtp.game.notation import shown
-from alak_gtp.gtp.check.connection import REPLY_START, Connection
 from alak_gtp.gtp.check.findings import Exchange, FaultError
-from alak_gtp.gtp.controller.process import EngineStartError, EngineTimeoutError, ProcessError
-from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.check.watching import WatchedConnection
+from alak_gtp.gtp.controller.errors import (
+    EngineRefusalError,
+    EngineStartError,
+    EngineTimeoutError,
+    ProcessError,
+)
+from alak_gtp.gtp.controller.handshake import set_board
+from alak_gtp.gtp.controller.replies import Reply, from_reply
 from alak_gtp.gtp.framing import parse_command
 
 _SLOW_COMMANDS = ("genmove", "reg_genmove", "boardsize", "clear_board", "alak-rules")
@@ -27,12 +34,12 @@ class Subject:
         self.timeout = timeout
         self.brief_wait = timeout / 6  # For what needs no thought.
         self.patient = True  # Whether even such a command gets the whole timeout.
-        self.offered: set[str] = set()
+        self.offered: frozenset[str] = frozenset()
         self.transcript: list[Exchange] = []
         self.untidy: Exchange | None = None  # The first reply with anything stray around it.
         self._start_seconds = timeout
         self._scout_answered = False
-        self._connection: Connection | None = None
+        self._connection: WatchedConnection | None = None
         self._set_up: list[Exchange] | None = None
 
     def time_start_up(self) -> None:
@@ -40,17 +47,17 @@ class Subject:
         started = monotonic()
         with self._launch() as scout:
             try:
-                scout.send(_SCOUT_SCRIPT, started + self.timeout)
-                scout.close_input()
+                scout.process.write(_SCOUT_SCRIPT, started + self.timeout)
+                scout.process.close_input()
                 scout.receive(started + self.timeout)
                 self._scout_answered = True
             except ProcessError as error:
-                if not REPLY_START.search(scout.held):
+                if not from_reply(scout.reader.unfinished):
                     if isinstance(error, EngineTimeoutError):
                         self.transcript = [Exchange("protocol_version", scout.held)]
                         fault = scout.explain_silence(self.timeout, 0)
                         raise self._completed(fault, scout) from None
-                    if not REPLY_START.search(scout.stderr_tail):
+                    if not from_reply(scout.process.stderr_tail.encode()):
                         return
         self._start_seconds = 2 * (monotonic() - started) + self.brief_wait
 
@@ -61,10 +68,10 @@ class Subject:
 
     def stop(self) -> None:
         if self._connection:
-            self._connection.kill()
+            self._connection.process.kill()
         self._connection = self._set_up = None
 
-    def connection(self) -> Connection:
+    def connection(self) -> WatchedConnection:
         if self._connection is None:
             connection = self._connection = self._launch()
             transcript, self.transcript = self.transcript, []
@@ -88,8 +95,16 @@ class Subject:
         """The text of a reply that must be a success."""
         reply = self.ask(command)
         if not reply.success:
-            raise self.fault(f"The engine refused `{command}`.", "a success (=)", why)
+            raise self._refused(command, why)
         return reply.text
+
+    @contextmanager
+    def refusal_means(self, why: str) -> Iterator[None]:
+        """Around a step of the controller's handshake."""
+        try:
+            yield
+        except EngineRefusalError as error:
+            raise self._refused(error.command, why) from None
 
     def require_text(self, command: str, text: str, why: str, game: Game | None = None) -> None:
         if (given := self.require(command, why)) != text:
@@ -105,9 +120,8 @@ class Subject:
         """Clear the board, start the transcript afresh, and play some legal moves."""
         if self._set_up is None:
             self.transcript = []
-            if "alak-rules" in self.offered:
-                self.require(f"alak-rules {self.rules}", "Choose the rule set with --rules.")
-            self.require(f"boardsize {self.size}", "It means a line of that many points (--size).")
+            with self.refusal_means("A board is a line. Choose the game with --size and --rules."):
+                set_board(self.ask, self.offered, self.size, self.rules, assume_rules=True)
             self._set_up = self.transcript
         self.transcript = self._set_up.copy()
         self.require("clear_board", "Every game starts with it.")
@@ -139,9 +153,12 @@ class Subject:
         board = str(game) if game else ""
         return FaultError(problem, expected, why, tuple(self.transcript), board)
 
-    def _launch(self) -> Connection:
+    def _refused(self, command: str, why: str) -> FaultError:
+        return self.fault(f"The engine refused `{command}`.", "a success (=)", why)
+
+    def _launch(self) -> WatchedConnection:
         try:
-            return Connection(self.command)
+            return WatchedConnection(self.command)
         except EngineStartError as error:
             why = (
                 "Give the program and each argument as separate words. No shell runs them. "
@@ -149,19 +166,19 @@ class Subject:
             )
             raise FaultError(f"The engine {error}.", "a program", why, blame="start") from None
 
-    def _converse(self, connection: Connection, text: str, seconds: float) -> list[Reply]:
+    def _converse(self, connection: WatchedConnection, text: str, seconds: float) -> list[Reply]:
         ids = [command.id for line in text.split("\n") if (command := parse_command(line))]
         started, printed = monotonic(), ""
         replies: list[Reply] = []
         fault = None
         try:
-            connection.send(text.encode(), started + seconds)
+            connection.process.write(text.encode(), started + seconds)
             while len(replies) < len(ids):
                 replies.append(connection.await_reply(seconds, self.brief_wait))
                 printed += connection.printed
                 if not _is_tidy(connection.printed):
                     self.untidy = self.untidy or Exchange(text[:-1], connection.printed)
-            if connection.buffered_reply():
+            if connection.reader.next_reply():
                 printed += connection.printed
                 why = "The controller would take the extra reply for the next command's."
                 fault = FaultError("The engine answered too often.", "one reply a command", why)
@@ -184,10 +201,12 @@ class Subject:
                 raise replace(self.fault(*_wrong_id(sent, reply)), blame="ids")
         return replies
 
-    def _completed(self, fault: FaultError, connection: Connection) -> FaultError:
-        connection.kill()
+    def _completed(self, fault: FaultError, connection: WatchedConnection) -> FaultError:
+        connection.process.kill()
         self.stop()
-        return replace(fault, transcript=tuple(self.transcript), stderr=connection.stderr_tail)
+        return replace(
+            fault, transcript=tuple(self.transcript), stderr=connection.process.stderr_tail
+        )
 
 
 def _is_tidy(printed: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from alak_gtp.gtp.controller.errors import EngineFloodError
+
 MAX_REPLY_BYTES = 1024 * 1024
 
 # Chatter such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
@@ -18,8 +20,10 @@ class Reply(NamedTuple):
     text: str
 
 
-class FloodError(Exception):
-    """The engine printed more than any reply should hold, without finishing one."""
+def from_reply(printed: bytes) -> bytes:
+    """What follows the chatter, from the first reply's start. Empty if none has started."""
+    start = _START.search(printed)
+    return printed[start.start() :] if start else b""
 
 
 class ReplyReader:
@@ -46,7 +50,9 @@ class ReplyReader:
         end = _BLANK_LINE.search(held, start.end()) if start else None
         if not (start and end):
             if len(held) > MAX_REPLY_BYTES:
-                raise FloodError(f"printed over {MAX_REPLY_BYTES >> 20} MiB without ending a reply")
+                raise EngineFloodError(
+                    f"printed over {MAX_REPLY_BYTES >> 20} MiB without ending a reply"
+                )
             return None
         self.unfinished = held[end.end() :]
         text = held[start.end() : end.start()].decode(errors="replace").strip()
@@ -55,3 +61,10 @@ class ReplyReader:
         if is_short and len(self._remembered) < _REMEMBERED_REPLIES:
             self._remembered[head] = reply
         return reply
+
+    def take_lines(self) -> list[str]:
+        """Remove and return the whole lines of an unfinished reply, after its first."""
+        first, *others = from_reply(self.unfinished).split(b"\n")
+        if len(others) > 1:
+            self.unfinished = first + b"\n" + others[-1]
+        return [line.decode(errors="replace") for line in others[:-1]]

@@ -1,6 +1,8 @@
 """A line in, a reply out, through a table of handlers. It does no I/O of its own."""
 
 from alak_gtp.errors import IllegalMoveError, InputError
+from alak_gtp.gtp.framing import Command, CommandError, format_reply, parse_command
+from alak_gtp.gtp.lines import InputLine
 from alak_gtp.gtp.server import (
     alak_commands,
     analysis_commands,
@@ -9,8 +11,6 @@ from alak_gtp.gtp.server import (
     standard_commands,
     time_commands,
 )
-from alak_gtp.gtp.framing import Command, CommandError, format_reply, parse_command
-from alak_gtp.gtp.lines import InputLine
 from alak_gtp.gtp.server.request import Handler, Request
 from alak_gtp.gtp.server.session import Controller, Session
 

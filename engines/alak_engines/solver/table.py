@@ -32,7 +32,7 @@ class Table:
         own, foe, ko, _, passes, _ = position
         state = self.index.state(own, foe, ko, passes > 0)
         low, high = self.bounds[2 * state : 2 * state + 2]
-        offset = self.index.line.gain(own) - self.index.line.gain(foe)  # See `solver_sweeps`.
+        offset = self.index.line.gain(own) - self.index.line.gain(foe)  # See `kernels.sweeps`.
         return Bounds(
             -math.inf if low == -UNBOUNDED else low - offset,
             math.inf if high == UNBOUNDED else high - offset,

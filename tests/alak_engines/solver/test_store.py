@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from alak_engines.solver import cost, store, table_file
+from alak_engines.solver import cost, store
 from alak_engines.solver.cost import TooLargeError
 from alak_engines.solver.store import obtain_table, table_path
 from tests.support import ALAK
@@ -43,14 +43,14 @@ def flipped(data, at):
         *(lambda data, at=at: flipped(data, at) for at in (0, 8, 10, 12, 28, 32, 40, 2000, -1)),
     ],
 )
-def test_a_damaged_table_is_rebuilt(damage, capsys):
+def test_a_damaged_table_is_rebuilt(damage, caplog):
     built = obtain_table(7, "alak")
     path = Path(table_path(7, "alak"))
     sound = path.read_bytes()
     path.write_bytes(damage(sound))
     assert contents(obtain_table(7, "alak")) == contents(built)
     assert path.read_bytes() == sound
-    assert "damaged" in capsys.readouterr().err
+    assert "damaged" in caplog.text
 
 
 def test_the_table_of_other_rules_is_not_taken_for_this_one():
@@ -60,20 +60,20 @@ def test_the_table_of_other_rules_is_not_taken_for_this_one():
     assert contents(obtain_table(6, "alak")) == expected
 
 
-def test_a_cache_that_cannot_be_made_only_draws_a_warning(cache, capsys):
+def test_a_cache_that_cannot_be_made_only_draws_a_warning(cache, caplog):
     cache.write_text("a file is in the way")
     assert obtain_table(5, "alak").sweeps
-    assert "cannot cache" in capsys.readouterr().err
+    assert "cannot cache" in caplog.text
 
 
-def test_a_failed_write_leaves_no_part_of_a_table(cache, monkeypatch, capsys):
+def test_a_failed_write_leaves_no_part_of_a_table(cache, monkeypatch, caplog):
     def fail(*paths):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(table_file.os, "replace", fail)
+    monkeypatch.setattr("os.replace", fail)
     assert obtain_table(5, "alak").sweeps
     assert [path for path in cache.iterdir() if path.suffix != ".lock"] == []
-    assert "No space left" in capsys.readouterr().err
+    assert "No space left" in caplog.text
 
 
 def test_it_waits_for_the_holder_of_the_lock_and_uses_its_table(cache, monkeypatch):

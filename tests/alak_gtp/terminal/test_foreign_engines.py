@@ -9,9 +9,11 @@ import pexpect
 import psutil
 import pytest
 
-from alak_gtp import Game
+from alak_gtp import Game, Limits
 from alak_gtp.errors import RunError
-from alak_gtp.terminal.opponents import ForeignOpponent
+from alak_gtp.game.notation import RESIGN
+from alak_gtp.gtp.controller.gtp_engine import GtpEngine
+from alak_gtp.opponent import Opponent
 from tests.alak_gtp.terminal.prompts import wait_at_prompt
 from tests.support import ALAK, game_after, run_alak
 
@@ -52,7 +54,9 @@ def opponent():
     made = []
 
     def make(command, move_time=None, patience=60):
-        made.append(ForeignOpponent("them", command, move_time, patience))
+        made.append(
+            Opponent("them", GtpEngine(command, name="them", timeout=patience), Limits(move_time))
+        )
         return made[-1]
 
     yield make
@@ -67,20 +71,20 @@ def test_the_baseline_plays_through_an_undo(baseline):
 
 
 def test_it_is_told_only_new_moves_until_one_is_taken_back(opponent):
-    them = opponent(fake("reply('= a1' if 'play white A1' not in open('notes').read() else '= l')"))
+    them = opponent(fake("reply('= a1' if 'play W A1' not in open('notes').read() else '= l')"))
     game = game_after("C1")
     game.play(them.choose(game))
     game.play("E1")
-    them.prepare(game)
-    them.prepare(game_after("D1"))
+    them.engine.follow(game)
+    them.engine.follow(game_after("D1"))
     start = ["boardsize 11", "clear_board", "komi 0"]
-    first = ["play black C1", "genmove white", "play black E1"]
-    assert notes() == ["list_commands", *start, *first, *start, "play black D1"]
+    first = ["play B C1", "genmove W", "play B E1"]
+    assert notes() == ["list_commands", *start, *first, *start[1:], "play B D1"]
 
 
 def test_setup_stones_are_played_to_an_engine_without_set_position(opponent):
     opponent(fake("")).prepare(Game.from_board(".x.o."))
-    assert notes()[-2:] == ["play black B1", "play white D1"]
+    assert notes()[-2:] == ["play B B1", "play W D1"]
 
 
 def test_an_engine_with_the_extensions_gets_rules_setup_and_time(opponent, tmp_path):
@@ -89,23 +93,40 @@ def test_an_engine_with_the_extensions_gets_rules_setup_and_time(opponent, tmp_p
     assert "kata-time_settings byoyomi 0 0.5 1" in (tmp_path / "log").read_text()
 
 
+def test_a_move_time_reaches_an_engine_that_knows_only_kgs(opponent):
+    program = FAKE.replace('else reply("=")', 'else reply("= kgs-time_settings")')
+    opponent([sys.executable, "-c", program, "reply('= a1')"], move_time=2).choose(Game())
+    assert "kgs-time_settings byoyomi 0 2 1" in notes()
+
+
+def test_an_analysis_is_streamed_and_the_program_stays_in_step():
+    game, reports = game_after("C1", 6), []
+    with GtpEngine([ALAK, "gtp", "alphabeta", "--nodes", "20000"]) as engine:
+        choice = engine.analyse(game, Limits(stop=lambda: len(reports) > 2), reports.append)
+        assert {each.move for each in choice.candidates} == set(game.legal_moves())
+        assert str(choice.move) == str(engine.choose(game, Limits()).move) == "B1"
+
+
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        ("sys.exit('out of ideas')", "exited without replying .* stderr ends: out of ideas"),
+        (
+            "sys.exit('out of ideas')",
+            "exited with status 1 after `genmove W`. Its stderr ended:\nout of ideas",
+        ),
         ("reply('= C1')", "C1 is illegal: the point is occupied"),
         ("reply('= banana')", "'banana' is not a move"),
-        ("reply('? no')", "refused 'genmove white'"),
+        ("reply('? no')", "refused `genmove W`"),
         ("while True: print('x' * 9999)", "over 1 MiB"),
     ],
 )
 def test_a_fault_is_named(opponent, action, message):
-    with pytest.raises(RunError, match=f"them: .*{message}"):
+    with pytest.raises(RunError, match=f"them .*{message}"):
         opponent(fake(action)).choose(game_after("C1"))
 
 
 def test_a_silent_engine_is_given_up_on(opponent):
-    with pytest.raises(RunError, match=r"no reply to 'list_commands' in 0\.3 s"):
+    with pytest.raises(RunError, match=r"did not answer in time after `list_commands`"):
         opponent([sys.executable, "-c", "import time; time.sleep(120)"], patience=0.3).choose(
             Game()
         )
@@ -113,7 +134,7 @@ def test_a_silent_engine_is_given_up_on(opponent):
 
 def test_megabytes_of_stderr_do_not_block_it_and_it_may_resign(opponent):
     them = opponent(fake("sys.stderr.write('x' * 3_000_000); reply('= RESIGN')"))
-    assert them.choose(Game()) is None
+    assert them.choose(Game()) == RESIGN
 
 
 def test_the_game_outlives_a_crash_and_go_restarts_the_engine():
@@ -129,8 +150,8 @@ def test_the_game_outlives_a_crash_and_go_restarts_the_engine():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["mine=./absent"], "mine: cannot start ./absent"),
-        (["mine=" + shlex.join(fake("")), "--rules", "baljeu"], "does not list alak-rules"),
+        (["mine=./absent"], "mine cannot be started: ./absent"),
+        (["mine=" + shlex.join(fake("")), "--rules", "baljeu"], "does not list `alak-rules`"),
     ],
 )
 def test_an_engine_that_cannot_play_is_named_before_the_game(words, cause):

@@ -117,9 +117,9 @@ def test_a_script_plays_the_same_however_it_was_saved(encoding):
 
 def test_every_mistake_is_explained_and_changes_nothing():
     mistakes = {
-        "b": "B1 is occupied",
-        "a": "A1 is forbidden by ko: White has just captured there",
-        "g": "G1 is off the board, which has A1 to F1",
+        "b": "B1 is illegal: the point is occupied",
+        "a": "A1 is illegal: ko forbids",
+        "g": "G1 is illegal: the point is off the board",
         "[red]x\x1b": r"'[red]x\x1b' is not a point or a command",
         "save": "Name a file",
         "save no/such/folder.sgf": "cannot write no/such/folder.sgf",
@@ -131,7 +131,7 @@ def test_every_mistake_is_explained_and_changes_nothing():
     assert [text for text in mistakes.values() if text not in output] == []
     assert "The game is over" in output
     assert list(map(str, saved().moves)) == ["A1", "B1", "pass", "pass"]
-    assert "no passing under the baljeu rules" in piped("pass", *TWO_PEOPLE, "--rules", "baljeu")
+    assert "no passing under these rules" in piped("pass", *TWO_PEOPLE, "--rules", "baljeu")
 
 
 def test_undo_takes_back_the_engines_answer_too():
@@ -180,8 +180,8 @@ def test_the_lessons_show_each_rule_and_return_to_the_game():
         "E1, and captures C1 D1.",
         "C1, and captures A1 B1.",
         "D1, and captures C1 E1 F1.",
-        "C1 is suicide",
-        "C1 is forbidden by ko",
+        "C1 is illegal: it is suicide",
+        "C1 is illegal: ko",
         "Black wins by 1",
     ]
     assert re.search(".*".join(map(re.escape, shown)), output, re.DOTALL)

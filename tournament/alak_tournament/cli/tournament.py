@@ -4,20 +4,16 @@ With no arguments it is a short round robin of the four basic engines. Flags ove
 The same command resumes a tournament that was stopped.
 """
 
-import re
 import signal
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from functools import partial
 
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE, RULE_SETS
-from alak_gtp.gtp.controller.process import require_posix
 from alak_gtp.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    # Otherwise argparse takes the bounds in `--sprt -5,0` for a flag.
-    parser._negative_number_matcher = re.compile(r"-\.?[0-9]")
     parser.add_argument("config", nargs="?", metavar="CONFIG.toml", help="see docs/tournaments.md")
     # These stay text, and absent unless given: the config's schema checks them.
     add = partial(parser.add_argument, default=SUPPRESS)
@@ -41,47 +37,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers")
     add("--seed", metavar="S", help="for the openings and the engines (default 0)")
     add("--out", metavar="DIR", help="the results folder (default: one in alak-results)")
-    parser.add_argument(
-        "--allow-rebuilt", action="store_true", help="resume although an engine's code has changed"
-    )
+    add("--allow-rebuilt", action="store_true", help="resume although an engine's code has changed")
 
 
 def run(arguments: Namespace) -> int:
-    require_posix("tournament")
+    from alak_tournament.config.resolving import resolve
+    from alak_tournament.reports.progress import TerminalListener, notify
+    from alak_tournament.reports.text import print_text
+    from alak_tournament.runner import Runner
+
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
             signal.signal(stop, signal.default_int_handler)
     flags = dict(vars(arguments))
     try:
-        _run(flags.pop("config"), flags.pop("allow_rebuilt"), flags)
+        with TerminalListener() as listener:
+            runner = Runner(resolve(flags.pop("config"), flags), listener, reports_moves=False)
+            summary = runner.run()
     except (InputError, RunError) as error:
         # A message may quote an engine's name or its stderr.
         raise type(error)(printable(str(error), keep="\n\t")) from None
-    return 0
-
-
-def _run(config: str | None, allow_rebuilt: bool, flags: dict[str, object]) -> None:
-    from alak_tournament.config.resolving import resolve
-    from alak_tournament.reports.files import write_files
-    from alak_tournament.reports.progress import notify
-    from alak_tournament.reports.text import print_text
-    from alak_tournament.runner import Runner
-    from alak_tournament.statistics.summary import summarise
-    from alak_tournament.storage.folder import Folder, default_folder
-    from alak_tournament.storage.manifest import describe
-
-    settings = resolve(config, flags)
-    manifest = describe(settings)
-    folder = Folder(settings.out) if settings.out else default_folder(manifest)
-    with folder.claimed():
-        runner = Runner(settings, manifest, folder, allow_rebuilt)
-        runner.load()
-        try:
-            runner.play()
-            summary = summarise(runner.tally, settings.sprt)
-            write_files(folder, summary, manifest)
-        except (KeyboardInterrupt, RunError):
-            notify(f"Stopped. The finished games are in {folder.path}; the same command resumes.")
-            raise
     print_text(summary)
-    notify(f"\nThe report is {folder.html}")
+    notify(f"\nThe report is {runner.folder.html}")
+    return 0

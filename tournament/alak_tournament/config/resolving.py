@@ -11,8 +11,8 @@ from alak_gtp.registry import BUILT_IN, engine_names
 from alak_tournament.builds import watched_files
 from alak_tournament.config.reading import read_config, read_flags
 from alak_tournament.config.schema import Config, EngineTable
+from alak_tournament.launch import working_folder
 from alak_tournament.openings.listed import read_openings
-from alak_tournament.playing.launch import working_folder
 from alak_tournament.settings import MAX_GAMES, Conditions, Entrant, Hypotheses, Settings
 
 DEMO_ENGINES = ("alphabeta", "mcts", "greedy", "random")
@@ -48,6 +48,7 @@ def resolve(path: str | None, flags: Mapping[str, Any]) -> Settings:
         concurrency=config.concurrency,
         cluster=config.cluster,
         out=config.out,
+        allow_rebuilt=config.allow_rebuilt,
     )
     if settings.total_games > MAX_GAMES:
         raise InputError(f"{source}games: a tournament has at most {MAX_GAMES:,} games in all")

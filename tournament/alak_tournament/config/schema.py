@@ -5,10 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE
 from alak_gtp.specs import parse_spec
 from alak_tournament.config import values
-from alak_tournament.settings import MAX_ENGINES, TimeLimit
+from alak_tournament.settings import MAX_ENGINES
 
 MAX_CONCURRENCY = 256
 _MAX_ELO = {"logistic": 1000, "normalized": 150}
@@ -56,8 +57,8 @@ class LimitsTable(_Table):
     setup_timeout: values.Seconds | None = None
 
     @property
-    def time(self) -> TimeLimit | None:
-        return TimeLimit(self.move_time) if self.move_time else self.clock
+    def time(self) -> TimeControl | None:
+        return TimeControl.per_move(self.move_time) if self.move_time else self.clock
 
     @model_validator(mode="after")
     def _one_time_limit(self) -> Self:
@@ -157,6 +158,7 @@ class Config(LimitsTable):
     cluster: values.Text | None = None
     seed: values.Integer = 0
     out: values.Text | None = None
+    allow_rebuilt: bool = False
 
     @classmethod
     def unknown_key(cls, key: str) -> InputError:

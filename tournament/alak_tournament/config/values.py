@@ -7,16 +7,17 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from alak_gtp.errors import InputError
+from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.notation import parse_integer, parse_number, shown
 from alak_gtp.game.rules import checked_size, rules_named
 from alak_gtp.specs import split_command
-from alak_tournament.settings import MAX_NAME_LENGTH, TimeLimit
+from alak_tournament.settings import MAX_NAME_LENGTH
 
 MIN_SECONDS = 1e-6
 MAX_SECONDS = 1e6
 
 
-def parse_clock(text: str) -> TimeLimit:
+def parse_clock(text: str) -> TimeControl:
     """Read `BASE+INCREMENT`, or `BASE` alone."""
     base, plus, increment = text.partition("+")
     try:
@@ -30,7 +31,7 @@ def parse_clock(text: str) -> TimeLimit:
         ) from None
     if not (MIN_SECONDS <= seconds <= MAX_SECONDS and 0 <= extra <= MAX_SECONDS):
         raise InputError("the base must be above 0, the increment 0 or more, and both at most 1e6")
-    return TimeLimit(seconds, extra)
+    return TimeControl(seconds, extra)
 
 
 def _number(parse: Callable[[str], float]) -> BeforeValidator:
@@ -93,7 +94,7 @@ Seconds = Annotated[Number, Field(ge=MIN_SECONDS, le=MAX_SECONDS)]
 Margin = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
 ErrorRate = Annotated[Number, Field(gt=0, lt=0.5)]
 Size = Annotated[Integer, AfterValidator(checked_size)]
-Clock = Annotated[TimeLimit, PlainValidator(lambda value: parse_clock(str(value)))]
+Clock = Annotated[TimeControl, PlainValidator(lambda value: parse_clock(str(value)))]
 Word = Annotated[str, AfterValidator(_plain_text), BeforeValidator(_scalar)]
 Text = Annotated[Word, AfterValidator(_trimmed)]
 Name = Annotated[Text, AfterValidator(_name)]

@@ -4,17 +4,19 @@ import hashlib
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import PASS, STONES
-from alak_gtp.gtp.controller.process import EngineProcess, ProcessError
-from alak_tournament.playing.launch import command_line, working_folder
+from alak_gtp.game.notation import PASS, STONES, Colour, Move
+from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.errors import ProcessError, with_stderr
+from alak_gtp.gtp.controller.process import Launch
+from alak_tournament.events import GameBegan, Listener, MovePlayed
+from alak_tournament.launch import command_line, working_folder
 from alak_tournament.playing.player import GtpPlayer
 from alak_tournament.playing.referee import Fault, referee
-from alak_tournament.records import STDERR_HEADING, Forfeit, GameRecord
+from alak_tournament.records import Forfeit, GameRecord
 from alak_tournament.schedule import Fixture
 from alak_tournament.settings import MAX_LOG_BYTES, Conditions
 
@@ -48,20 +50,28 @@ class Arena:
         if any(failures):
             raise InputError("\n".join(filter(None, failures)))
         return [
-            f"{player.entrant.name} {player.wording.shortfall}. The limit is enforced all the same."
+            f"{player.entrant.name} {player.dialect.shortfall}. The limit is enforced all the same."
             for _, player in sorted(self._players.items())
-            if player.wording.shortfall
+            if player.dialect.shortfall
         ]
 
-    def play(self, fixture: Fixture) -> GameRecord:
+    def play(self, fixture: Fixture, listener: Listener = lambda event: None) -> GameRecord:
         conditions = self._conditions
         black, white = self._player(fixture.black), self._player(fixture.white)
         game = Game(conditions.size, conditions.rules, conditions.komi)
-        outcome = referee(game, fixture.opening, black, white, self._seed(fixture))
-        detail = ""
+
+        def report(colour: Colour, move: Move) -> None:
+            listener(MovePlayed(fixture.id, colour, move))
+
+        if conditions.reports_moves:
+            listener(GameBegan(fixture.id, black.entrant.name, white.entrant.name, fixture.opening))
+        on_move = report if conditions.reports_moves else None
+        outcome = referee(game, fixture.opening, black, white, self._seed(fixture), on_move)
+        detail = stderr = ""
         if outcome.guilty:
             guilty = fixture.black if outcome.guilty is black else fixture.white
-            detail = self._penalise(guilty, outcome.reason, outcome.detail)
+            detail = f"{outcome.guilty.entrant.name} {outcome.detail}."
+            stderr = self._penalise(guilty, outcome.reason)
         self._check_not_aborted()
         return GameRecord(
             id=fixture.id,
@@ -77,6 +87,7 @@ class Arena:
             result=outcome.result,
             reason=outcome.reason,
             detail=detail,
+            stderr=stderr,
         )
 
     def take_stderr(self) -> list[tuple[int, bytes]]:
@@ -89,9 +100,7 @@ class Arena:
         """Ask the engines to quit, and kill what is left of them."""
         deadline = time.monotonic() + _QUIT_SECONDS
         for player in self._players.values():
-            with suppress(ProcessError):
-                player.process.send(b"quit\n", deadline)
-            player.process.close_input()
+            player.connection.ask_to_quit(deadline)
         for index, player in list(self._players.items()):
             player.process.wait(max(deadline - time.monotonic(), 0))
             self._dismiss(index)
@@ -122,22 +131,24 @@ class Arena:
         with self._players_lock:
             self._check_not_aborted()
             try:
-                process = EngineProcess(
+                launch = Launch(
                     command_line(entrant),
                     working_folder(entrant),
                     entrant.environment,
                     partial(self._keep_stderr, index),
                 )
+                connection = Connection(launch)
             except ProcessError as error:
                 return f"{entrant.name} {error}"
-            player = self._players[index] = GtpPlayer(entrant, process, self._conditions)
+            player = self._players[index] = GtpPlayer(entrant, connection, self._conditions)
         try:
             player.introduce()
         except Fault as fault:
-            return _account(entrant.name, fault.detail, self._dismiss(index))
+            return with_stderr(f"{entrant.name} {fault.detail}.", self._dismiss(index))
         return None
 
-    def _penalise(self, index: int, reason: str, detail: str) -> str:
+    def _penalise(self, index: int, reason: str) -> str:
+        """Returns the tail of its stderr."""
         player = self._players[index]
         if reason == Forfeit.RESIGN:
             tail = player.process.stderr_tail[-_RESIGNATION_TAIL:]
@@ -145,7 +156,7 @@ class Arena:
             tail = self._dismiss(index)  # A late answer dies with the process.
         if reason == Forfeit.CRASH:
             time.sleep(0.1)  # At a shutdown, the engine may get its signal just before we do.
-        return _account(player.entrant.name, detail, tail)
+        return tail
 
     def _dismiss(self, index: int) -> str:
         """Kill an engine, and return the tail of its stderr."""
@@ -168,7 +179,3 @@ class Arena:
     def _check_not_aborted(self) -> None:
         if self._aborted:
             raise AbortedError("the games were stopped")
-
-
-def _account(name: str, detail: str, stderr_tail: str) -> str:
-    return f"{name} {detail}." + (STDERR_HEADING + stderr_tail if stderr_tail else "")

@@ -1,5 +1,6 @@
 """Plays one game between two players, and trusts neither. It knows nothing of pipes."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from alak_gtp.errors import IllegalMoveError, InputError
@@ -48,7 +49,7 @@ class _Seat:
         self.used = 0.0
         entrant = player.entrant
         self._limit = entrant.time
-        self._left = entrant.time.seconds if entrant.time else entrant.hang_timeout
+        self._left = entrant.time.allowance if entrant.time else entrant.hang_timeout
         self._margin = entrant.margin if entrant.time else 0
 
     def move(self, last: Move | None) -> str:
@@ -63,7 +64,7 @@ class _Seat:
         self.used += seconds
         if seconds > patience:
             raise Fault(Forfeit.TIMEOUT, f"took {seconds:.3f} s ({self._allowance()})")
-        if self._limit and self._limit.increment is not None:
+        if self._limit and not self._limit.period:
             # An overdraft is carried forward, so the margin cannot be spent on every move.
             self._left += self._limit.increment - seconds
         return text
@@ -74,7 +75,14 @@ class _Seat:
         return f"it had {self._left:.3f} s and a margin of {format_number(self._margin)} s"
 
 
-def referee(game: Game, opening: Opening, black: Player, white: Player, seed: int) -> Outcome:
+def referee(
+    game: Game,
+    opening: Opening,
+    black: Player,
+    white: Player,
+    seed: int,
+    on_move: Callable[[Colour, Move], None] | None = None,
+) -> Outcome:
     """Play `game`, which starts empty, to its end. Black gets `seed`, and White the next."""
     seats = (_Seat(black, BLACK), _Seat(white, WHITE))
     for move in opening:
@@ -87,6 +95,8 @@ def referee(game: Game, opening: Opening, black: Player, white: Player, seed: in
         while not game.is_over:
             seat = seats[turn]
             last = _play(game, seat.move(last))
+            if on_move:
+                on_move(seat.colour, last)
             turn ^= 1
     except Fault as fault:
         result = f"{seat.colour.opponent.letter}+{fault.reason.letter}"

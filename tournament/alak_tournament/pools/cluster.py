@@ -28,7 +28,7 @@ class ClusterPool:
         conditions: Conditions,
         address: str,
         builds: dict[str, str],
-        notify: Callable[[str], None],
+        warn: Callable[[str], None],
     ) -> None:
         try:
             import distributed
@@ -40,7 +40,7 @@ class ClusterPool:
         self._conditions = conditions
         self._address = address
         self._builds = builds
-        self._notify = notify
+        self._warn = warn
         self._run = uuid.uuid4().hex
         self._client: Any = None
         self._batches: dict[Any, list[Fixture]] = {}
@@ -105,7 +105,7 @@ class ClusterPool:
         except (OSError, RuntimeError, AttributeError):  # The last two come from a closed client.
             raise self._lost() from None
         if not threads and not self._was_empty:
-            self._notify(f"Waiting for a worker to join {self._address}.")
+            self._warn(f"Waiting for a worker to join {self._address}.")
         self._was_empty = not threads
         return threads
 

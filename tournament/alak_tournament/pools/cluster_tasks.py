@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from alak_gtp.gtp.controller.process import require_posix
 from alak_tournament.builds import fingerprint
+from alak_tournament.events import Event, GameEnded
 from alak_tournament.playing.arena import AbortedError, Arena
 from alak_tournament.pools.pool import Delivery
 from alak_tournament.schedule import Fixture
@@ -31,7 +31,6 @@ _lock = threading.Lock()
 
 
 def prepare(run: str, conditions: Conditions, builds: dict[str, str]) -> list[str]:
-    require_posix("tournament")
     with _arena(run, conditions) as arena:
         warnings = arena.prepare()
     return warnings + [
@@ -44,8 +43,10 @@ def prepare(run: str, conditions: Conditions, builds: dict[str, str]) -> list[st
 def play(run: str, conditions: Conditions, batch: list[Fixture]) -> Delivery:
     started = monotonic()
     with _arena(run, conditions) as arena:
-        records = [arena.play(fixture) for fixture in batch]
-        return Delivery(records, arena.take_stderr(), monotonic() - started)
+        events: list[Event] = []
+        for fixture in batch:
+            events.append(GameEnded(arena.play(fixture, events.append)))
+        return Delivery(events, arena.take_stderr(), monotonic() - started)
 
 
 def end_run(name: str) -> None:

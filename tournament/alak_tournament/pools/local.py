@@ -1,13 +1,13 @@
 """Plays games in worker processes on this machine, so that no clock waits on the runner's GIL."""
 
 import subprocess
-import sys
 from collections.abc import Iterator
 from multiprocessing.connection import Pipe, wait
 from time import monotonic
 from typing import Any
 
 from alak_gtp.errors import RunError
+from alak_tournament.launch import module_command
 from alak_tournament.pools.pool import TICK_SECONDS, Delivery
 from alak_tournament.schedule import Dealer, Fixture
 from alak_tournament.settings import Conditions
@@ -19,12 +19,12 @@ _CLOSE_SECONDS = 1.5
 class _Worker:
     def __init__(self) -> None:
         self.connection, far_end = Pipe()
-        self.owed = 0  # Deliveries still to come.
+        self.owed = 0  # Games still to come, or once dismissed, its last delivery.
         self.is_dismissed = False
         with far_end:
             # A fresh interpreter does not inherit the folder's lock.
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "alak_tournament.pools.worker", str(far_end.fileno())],
+                [*module_command("alak_tournament.pools.worker"), str(far_end.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[far_end.fileno()],
@@ -77,8 +77,9 @@ class LocalPool:
                 yield Delivery()
             for worker in busy:
                 if worker.connection in ready:
-                    yield worker.receive()
-                    worker.owed -= 1
+                    delivery = worker.receive()
+                    yield delivery
+                    worker.owed -= worker.is_dismissed or delivery.games
                     if not (worker.owed or worker.is_dismissed):
                         assign(worker)
 

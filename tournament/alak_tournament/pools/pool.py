@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from alak_tournament.records import GameRecord
+from alak_tournament.events import Event, GameEnded
 from alak_tournament.schedule import Dealer
 
 TICK_SECONDS = 0.25
 
 
 class Delivery(NamedTuple):
-    records: Sequence[GameRecord] = ()
+    events: Sequence[Event] = ()
     stderr: Sequence[tuple[int, bytes]] = ()  # By entrant.
     seconds: float = 0  # How long the games took.
+
+    @property
+    def games(self) -> int:
+        return sum(isinstance(event, GameEnded) for event in self.events)
 
 
 class Pool(Protocol):

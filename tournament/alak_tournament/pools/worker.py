@@ -1,7 +1,7 @@
 """A local worker process: one arena, at the end of a connection to the runner.
 
 It gets `Conditions` and answers with warnings; then batches of fixtures, answered with a
-`Delivery` for each game; then None, answered with a last `Delivery`. Any answer may be an
+`Delivery` for each event; then None, answered with a last `Delivery`. Any answer may be an
 exception instead. When the connection closes, as after `kill -9` of the runner, it kills its
 engines and exits.
 """
@@ -17,6 +17,7 @@ from time import monotonic
 from typing import NoReturn
 
 from alak_gtp.errors import InputError, RunError
+from alak_tournament.events import GameEnded
 from alak_tournament.playing.arena import Arena
 from alak_tournament.pools.pool import Delivery
 from alak_tournament.schedule import Fixture
@@ -44,8 +45,8 @@ def serve(runner: Connection) -> None:
         while batch := batches.get():
             for fixture in batch:
                 started = monotonic()
-                record = arena.play(fixture)
-                runner.send(Delivery([record], arena.take_stderr(), monotonic() - started))
+                ended = GameEnded(arena.play(fixture, lambda event: runner.send(Delivery([event]))))
+                runner.send(Delivery([ended], arena.take_stderr(), monotonic() - started))
         arena.close()
         runner.send(Delivery(stderr=arena.take_stderr()))
     except (InputError, RunError, OSError) as error:

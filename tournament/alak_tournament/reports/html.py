@@ -4,12 +4,13 @@ import base64
 import json
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
+from typing import BinaryIO, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alak_gtp.game.notation import COLUMNS, PASS, STONES
 from alak_gtp.game.rules import rules_named
+from alak_gtp.gtp.controller.errors import with_stderr
 from alak_gtp.text import printable
 from alak_tournament.records import GameRecord
 from alak_tournament.reports import tables, wording
@@ -32,7 +33,7 @@ class GameArchive:
         self.moves = _Stream()
 
     def add(self, record: GameRecord) -> None:
-        detail = record.detail
+        detail = with_stderr(record.detail, record.stderr)
         if len(detail) > _DETAIL_CHARACTERS:
             half = _DETAIL_CHARACTERS // 2
             detail = f"{detail[:half]} [...] {detail[-half:]}"
@@ -78,7 +79,7 @@ class _Bar(NamedTuple):
 
 
 def write_page(
-    page: TextIO, summary: Summary, manifest: Manifest | None, games: GameArchive
+    page: BinaryIO, summary: Summary, manifest: Manifest | None, games: GameArchive
 ) -> None:
     environment = Environment(
         loader=PackageLoader("alak_tournament.reports", "page"),
@@ -113,13 +114,15 @@ def write_page(
             "firstPoint": _FIRST_POINT,
         },
     )
-    page.writelines(pieces)
+    page.writelines(piece.encode() for piece in pieces)
 
 
 def _limits(manifest: Manifest | None) -> str:
     """The time limit, if all engines had the same."""
-    limits = {engine.time for engine in manifest.engines} if manifest else set()
-    return (limits.pop() or "") if len(limits) == 1 else ""
+    limits = (
+        {engine.time and engine.time.control for engine in manifest.engines} if manifest else set()
+    )
+    return str(limits.pop() or "") if len(limits) == 1 else ""
 
 
 def _chart(summary: Summary) -> tuple[list[_Bar], list[tuple[float, str]]]:

@@ -4,16 +4,17 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import TextIO
 
 from filelock import FileLock, Timeout
 
 from alak_gtp.errors import InputError
+from alak_gtp.files import replacing
 from alak_tournament.records import GameRecord
 from alak_tournament.settings import MAX_LOG_BYTES
+from alak_tournament.storage import format_1
 from alak_tournament.storage.manifest import Manifest, read_manifest
 
 _SYNC_SECONDS = 1.0
@@ -33,7 +34,7 @@ class Folder:
 
     def save(self, manifest: Manifest) -> None:
         with replacing(self.settings) as file:
-            file.write(manifest.model_dump_json(indent=2) + "\n")
+            file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -73,9 +74,13 @@ def default_folder(manifest: Manifest) -> Folder:
     """Named after the settings and builds, so that the same command finds it again."""
     names = list(manifest.builds)
     label = "-vs-".join(map(_slug, names)) if len(names) == 2 else f"{len(names)}-engines"
-    identity = manifest.model_dump_json(exclude={"alak", "games"})
+
+    def named(identity: str) -> Path:
+        return Path("alak-results", f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}")
+
+    older = named(format_1.identity(manifest.model_dump()))
     return Folder(
-        Path("alak-results", f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}")
+        older if older.exists() else named(manifest.model_dump_json(exclude={"alak", "games"}))
     )
 
 
@@ -108,21 +113,6 @@ class RecordWriter:
         self._is_dirty = True
         while data:
             data = data[os.write(self._file.fileno(), data) :]
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Write a file that appears whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with open(draft, "w", encoding="utf-8", newline="\n") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _slug(name: str) -> str:

@@ -9,20 +9,42 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from alak_gtp.errors import InputError
+from alak_gtp.game.clock import TimeControl
 from alak_gtp.text import read_text
 from alak_gtp.version import VERSION
 from alak_tournament.builds import fingerprint
 from alak_tournament.openings.generated import GENERATOR_VERSION
 from alak_tournament.settings import Entrant, Hypotheses, Settings
+from alak_tournament.storage.format_1 import upgraded_manifest
 
-FORMAT = 1
+FORMAT = 2
 _MAX_BYTES = 16 * 2**20
 
 
-class Engine(BaseModel):
+class TimeEntry(BaseModel):
+    main: float = 0
+    increment: float = 0
+    period: float = 0
+    periods: int = 0
+
+    @property
+    def control(self) -> TimeControl:
+        return TimeControl(**self.model_dump())
+
+
+class GeneratedOpenings(BaseModel):
+    generator: int
+
+
+class ListedOpenings(BaseModel):
+    count: int
+    digest: str
+
+
+class EngineEntry(BaseModel):
     name: str
     build: str
-    time: str | None
+    time: TimeEntry | None
     settings: dict[str, Any]
 
 
@@ -35,9 +57,9 @@ class Manifest(BaseModel):
     komi: float
     seed: int
     gauntlet: bool
-    openings: str
+    openings: GeneratedOpenings | ListedOpenings
     sprt: Hypotheses | None
-    engines: list[Engine]
+    engines: list[EngineEntry]
 
     @property
     def builds(self) -> dict[str, str]:
@@ -48,18 +70,21 @@ class Manifest(BaseModel):
         fixed = self.model_dump(exclude={"format", "alak", "games", "engines"})
         fixed["the list of engines"] = [engine.name for engine in self.engines]
         for engine in self.engines:
-            for key, value in {"time limit": engine.time, **engine.settings}.items():
+            for key, value in {
+                "time limit": engine.time and engine.time.control,
+                **engine.settings,
+            }.items():
                 fixed[f"{engine.name}'s {key}"] = value
         return fixed
 
 
 def describe(settings: Settings) -> Manifest:
     conditions = settings.conditions
-    openings = f"generated, version {GENERATOR_VERSION}"
+    openings: GeneratedOpenings | ListedOpenings = GeneratedOpenings(generator=GENERATOR_VERSION)
     if settings.openings is not None:
         text = "\n".join(" ".join(map(str, opening)) for opening in settings.openings)
         digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-        openings = f"a list of {len(settings.openings)}, digest {digest}"
+        openings = ListedOpenings(count=len(settings.openings), digest=digest)
     return Manifest(
         format=FORMAT,
         alak=VERSION,
@@ -75,7 +100,7 @@ def describe(settings: Settings) -> Manifest:
     )
 
 
-def _describe_engine(entrant: Entrant) -> Engine:
+def _describe_engine(entrant: Entrant) -> EngineEntry:
     # `home` is left out so that a project can be moved, and what is unset so that a later version
     # can add a setting.
     own = {
@@ -83,8 +108,8 @@ def _describe_engine(entrant: Entrant) -> Engine:
         for key, value in json.loads(json.dumps(asdict(entrant))).items()
         if key not in ("name", "home", "time", "watch") and value
     }
-    time = str(entrant.time) if entrant.time else None
-    return Engine(name=entrant.name, build=fingerprint(entrant), time=time, settings=own)
+    time = TimeEntry(**entrant.time._asdict()) if entrant.time else None
+    return EngineEntry(name=entrant.name, build=fingerprint(entrant), time=time, settings=own)
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -93,7 +118,8 @@ def read_manifest(path: Path) -> Manifest:
         version = _Version.model_validate_json(text).format
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a later version of Alak")
-        return Manifest.model_validate_json(text)
+        fields = json.loads(text)
+        return Manifest.model_validate(upgraded_manifest(fields) if version < FORMAT else fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{key}: " for key in first["loc"])
@@ -126,4 +152,6 @@ def check_resumable(folder: Path, old: Manifest, new: Manifest, allow_rebuilt: b
 
 
 def _spelled(value: object) -> str:
+    if isinstance(value, TimeControl):
+        return str(value)
     return "not set" if value is None else json.dumps(value, ensure_ascii=False)

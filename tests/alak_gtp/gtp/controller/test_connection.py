@@ -5,18 +5,18 @@ from time import monotonic
 import pytest
 
 from alak_gtp.errors import RunError
-from alak_gtp.gtp.controller.process import (
+from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.errors import (
     EngineExitError,
     EngineFloodError,
-    EngineProcess,
     EngineStartError,
     EngineTimeoutError,
-    require_posix,
 )
+from alak_gtp.gtp.controller.process import Launch, require_posix
 
 
 def shell(script):
-    return EngineProcess(["sh", "-c", script])
+    return Connection(Launch(["sh", "-c", script]))
 
 
 def test_a_timeout_keeps_the_unfinished_reply_for_the_next_try():
@@ -24,13 +24,24 @@ def test_a_timeout_keeps_the_unfinished_reply_for_the_next_try():
         assert engine.ask("name", 10).text == "1"
         with pytest.raises(EngineTimeoutError):
             engine.receive(monotonic() + 0.05)
-        assert engine.unfinished == b"= C1\n"
+        assert engine.reader.unfinished == b"= C1\n"
         assert engine.ask("more", 10).text == "C1"
+
+
+def test_a_stream_gives_each_whole_line_once_and_then_the_reply():
+    with shell(r"printf '=\none\ntw'; read a; printf 'o\n\n'; read b") as engine:
+        lines = []
+        while not lines:
+            lines, reply = engine.stream(monotonic() + 0.05)
+        assert (lines, reply) == (["one"], None)
+        engine.send(["stop"], monotonic() + 10)
+        lines, reply = engine.stream(monotonic() + 10)
+        assert (lines, reply.success) == (["two"], True)
 
 
 def test_a_write_to_an_engine_that_does_not_read_times_out():
     with shell("sleep 60") as engine, pytest.raises(EngineTimeoutError, match="stopped reading"):
-        engine.send(b"x" * 2**21, monotonic() + 0.1)
+        engine.process.write(b"x" * 2**21, monotonic() + 0.1)
 
 
 def test_an_exit_is_noticed_though_a_child_holds_the_pipes():
@@ -39,7 +50,7 @@ def test_an_exit_is_noticed_though_a_child_holds_the_pipes():
         pytest.raises(EngineExitError, match="status 3"),
     ):
         engine.ask("name", 30)
-    assert engine.stderr_tail == "oh dear"
+    assert engine.process.stderr_tail == "oh dear"
 
 
 def test_endless_output_is_a_flood():
@@ -48,20 +59,20 @@ def test_endless_output_is_a_flood():
 
 
 def test_closing_the_input_lets_an_engine_exit():
-    with EngineProcess([sys.executable, "-c", "import sys; sys.stdin.read()"]) as engine:
-        engine.close_input()
-        assert engine.wait(30) == 0
+    with Connection(Launch([sys.executable, "-c", "import sys; sys.stdin.read()"])) as engine:
+        engine.process.close_input()
+        assert engine.process.wait(30) == 0
 
 
 def test_a_program_in_the_working_folder_needs_its_dot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my-engine").touch()
     with pytest.raises(EngineStartError, match=r"write \./my-engine"):
-        EngineProcess(["my-engine"])
+        Connection(Launch(["my-engine"]))
 
 
 def test_other_systems_are_refused(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "name", "nt")
         with pytest.raises(RunError, match="WSL"):
-            require_posix("tournament")
+            require_posix()

@@ -241,5 +241,6 @@ def test_start_up_imports_nothing_slow():
 
     ours = imported(ALAK, "gtp") - imported("-c", "pass")
     assert "alak_gtp.gtp.server.pipes" in ours
-    slow = {"rich", "numpy", "psutil", "inspect", "dataclasses", "pathlib", "alak_gtp.sgf.reader"}
+    slow = {"rich", "numpy", "psutil", "inspect", "dataclasses", "pathlib", "logging"}
+    slow.add("alak_gtp.sgf.reader")
     assert not ours & slow

@@ -6,11 +6,15 @@ import sys
 from alak_tournament.settings import Entrant
 
 
+def module_command(module: str) -> list[str]:
+    """Without -P, a `random.py` in the working folder would hide the standard library's."""
+    return [sys.executable, "-P", "-m", module]
+
+
 def command_line(entrant: Entrant) -> list[str]:
     words = list(entrant.command)
     if entrant.engine:
-        # -P keeps a user's own `engines` folder from hiding ours.
-        words = [sys.executable, "-P", "-m", "alak_gtp", "gtp", entrant.engine]
+        words = [*module_command("alak_gtp"), "gtp", entrant.engine]
         limits = {"--nodes": entrant.nodes, "--depth": entrant.depth, "--move-time": entrant.pace}
         words += [word for flag, limit in limits.items() if limit for word in (flag, str(limit))]
     for name, value in entrant.options.items():

@@ -1,46 +1,54 @@
 """One run of the engine under test: keeps what it prints, and works out why it fell silent."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
 
 from alak_gtp.gtp.check.findings import FaultError
-from alak_gtp.gtp.controller.process import EngineProcess, EngineTimeoutError, ProcessError
-from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.errors import EngineTimeoutError, ProcessError
+from alak_gtp.gtp.controller.process import Launch
+from alak_gtp.gtp.controller.replies import Reply, ReplyReader, from_reply
 
-REPLY_START = re.compile(r"^\ufeff?[=?](?![=?])", re.MULTILINE)
-_FIRST_LINE = re.compile(REPLY_START.pattern + r".*\n", re.MULTILINE)
 _LOOK_SECONDS = 0.25
 
 
-class Connection(EngineProcess):
-    def __init__(self, command: Sequence[str]) -> None:
-        super().__init__(command)
-        self.printed = ""  # The last reply as it was written, with any chatter before it.
+class _RecordingReader(ReplyReader):
+    printed = ""
 
-    @property
-    def held(self) -> str:
-        return self.unfinished.decode(errors="replace")
-
-    def buffered_reply(self) -> Reply | None:
+    def next_reply(self) -> Reply | None:
         before = self.unfinished
-        reply = super().buffered_reply()
+        reply = super().next_reply()
         if reply:
             self.printed = before[: len(before) - len(self.unfinished)].decode(errors="replace")
         return reply
 
+
+class WatchedConnection(Connection):
+    def __init__(self, command: Sequence[str]) -> None:
+        super().__init__(Launch(command))
+        self.reader = self._recorder = _RecordingReader()
+
+    @property
+    def printed(self) -> str:
+        """The last reply as it was written, with any chatter before it."""
+        return self._recorder.printed
+
+    @property
+    def held(self) -> str:
+        return self.reader.unfinished.decode(errors="replace")
+
     def await_reply(self, seconds: float, stall_seconds: float) -> Reply:
         """Like `receive`, but give up sooner on a reply that stops after a whole line."""
-        held, changed = self.unfinished, monotonic()
+        held, changed = self.reader.unfinished, monotonic()
         deadline = changed + seconds
         while True:
             try:
                 return self.receive(min(deadline, monotonic() + _LOOK_SECONDS))
             except EngineTimeoutError:
-                if self.unfinished != held:
-                    held, changed = self.unfinished, monotonic()
-                stalled = monotonic() > changed + stall_seconds and _FIRST_LINE.search(self.held)
+                if self.reader.unfinished != held:
+                    held, changed = self.reader.unfinished, monotonic()
+                stalled = monotonic() > changed + stall_seconds and b"\n" in from_reply(held)
                 if stalled or monotonic() >= deadline:
                     raise
 
@@ -49,11 +57,11 @@ class Connection(EngineProcess):
 
         `buffers` says that another copy did answer this command, once its buffer was full.
         """
-        self.close_input()
+        self.process.close_input()
         with suppress(ProcessError):
             self.receive(monotonic() + grace)
             return _unflushed("after the input was closed")
-        if REPLY_START.search(self.held):
+        if from_reply(self.reader.unfinished):
             return FaultError(
                 "The engine did not end its reply with a blank line.",
                 "two newlines after the reply's text",
@@ -62,7 +70,7 @@ class Connection(EngineProcess):
             )
         if buffers:
             return _unflushed("when many more commands followed it")
-        if REPLY_START.search(self.stderr_tail):
+        if from_reply(self.process.stderr_tail.encode()):
             return FaultError(
                 "The engine printed its reply to stderr.",
                 "the reply on stdout",
@@ -75,7 +83,7 @@ class Connection(EngineProcess):
                 "All else is taken for chatter, so nothing, not even a prompt, may come before "
                 "the mark on its line.",
             )
-        if self.wait(0) is None:
+        if self.process.wait(0) is None:
             problem = f"The engine did not answer in {waited:.0f} s, and was still busy."
             why = "It seems to hang. If it is only slow, give a longer --timeout."
         else:
