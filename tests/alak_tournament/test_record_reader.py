@@ -38,6 +38,11 @@ def test_an_editors_marks_and_unknown_keys_are_ignored(read):
     assert read(edited) == GAMES
 
 
+def test_stderr_is_taken_out_of_an_old_records_detail(read):
+    (game,) = read(record(0, detail="b fell. Its stderr ended:\nouch").to_line())
+    assert (game.detail, game.stderr) == ("b fell.", "ouch")
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

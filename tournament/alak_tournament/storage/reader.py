@@ -14,6 +14,7 @@ from alak_gtp.game.notation import PASS, STONES, shown
 from alak_gtp.game.rules import RULE_SETS, Ending, checked_size
 from alak_tournament.records import FORFEITS, GameRecord
 from alak_tournament.settings import MAX_ENGINES, MAX_GAMES, MAX_NAME_LENGTH
+from alak_tournament.storage.format_1 import upgraded_record
 
 MAX_RECORD_BYTES = 2**20
 
@@ -115,7 +116,7 @@ class RecordReader:
                     raise self._refusal(number, where + cause) from None
                 except InputError as error:
                     raise self._refusal(number, str(error)) from None
-                yield record
+                yield upgraded_record(record)
             self.whole_bytes += len(line)
 
     def _admit(self, record: GameRecord) -> None:
