@@ -1,24 +1,27 @@
 """The package as users get it: installed outside the checkout, with and without a compiler."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tarfile
 import zipfile
+from pathlib import PurePosixPath
 
 import pytest
 
+from tests.installing import new_environment, pip_install, run
 from tests.support import ROOT
 
 pytestmark = [pytest.mark.extended, pytest.mark.timeout(1200)]
 
+PACKAGES = {"alak_gtp": ".", "alak_engines": "engines", "alak_tournament": "tournament"}
+USERS_SCRIPT = """
+import engines
+from alak_gtp import Game, Limits, load_engine
 
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
+for name in engines.FAVOURITES:
+    print(load_engine(name).choose(Game(size=3), Limits(nodes=500)).move)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -43,47 +46,72 @@ def built(source, tmp_path_factory):
     return {"wheel": next(folder.glob("*.whl")), "sdist": next(folder.glob("*.tar.gz"))}
 
 
-def install(requirement, folder, **environment):
-    run(sys.executable, "-m", "venv", folder / "venv")
-    pip = folder / "venv" / "bin" / "pip"
-    run(pip, "install", "--no-cache-dir", requirement, env=os.environ | environment)
-    return pip.with_name("alak")
+@pytest.fixture(scope="module")
+def with_dependencies(built, tmp_path_factory):
+    programs = new_environment(tmp_path_factory.mktemp("venv"))
+    pip_install(programs, built["wheel"])
+    return programs
 
 
-def play_a_tournament(alak, folder):
-    """Returns its stderr. The folder has packages of its own, named like ours."""
-    for name in ("engines", "tournament"):
-        (folder / name).mkdir()
-        (folder / name / "__init__.py").write_text("raise SystemExit('the wrong package')")
-    engines = [word for name in ("alphabeta", "mcts", "perfect") for word in ("--engine", name)]
-    limits = ["--size", "7", "--games", "2", "--nodes", "50"]
-    done = run(alak, "tournament", *engines, *limits, "--out", "out", cwd=folder)
+@pytest.fixture
+def programs(with_dependencies):
+    """An environment that has the wheel's dependencies and no Alak. Sharing it saves minutes."""
+    run(with_dependencies / "pip", "uninstall", "--yes", "alak-gtp")
+    return with_dependencies
+
+
+def use_beside_modules_with_common_names(programs, folder):
+    """Returns the answer to `version`, and a tournament's stderr."""
+    alak = programs / "alak"
+    (folder / "engines.py").write_text("FAVOURITES = ['alphabeta', 'mcts', 'perfect']")
+    (folder / "tournament.py").write_text(USERS_SCRIPT)
+    assert run(programs / "python", "tournament.py", cwd=folder).stdout.split() == ["B1"] * 3
+
+    engines = [f"--engine={name}" for name in ("alphabeta", "mcts", "perfect")]
+    limits = ["--size=7", "--games=2", "--nodes=50"]
+    tournament = run(alak, "tournament", *engines, *limits, "--out=out", cwd=folder)
     games = [json.loads(line) for line in (folder / "out" / "games.jsonl").read_text().splitlines()]
     assert len(games) == 6
     assert not any("detail" in game for game in games)
     assert (folder / "out" / "report.html").exists()
-    return done.stderr
+
+    for language in ("c", "python"):
+        run(alak, "new", language, folder / language)
+        assert any((folder / language).iterdir())
+    return run(alak, "gtp", input="version\n", cwd=folder).stdout, tournament.stderr
 
 
 @pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
-def test_an_install_runs_compiled(kind, source, built, tmp_path):
-    alak = install(f"git+{source.as_uri()}" if kind == "git" else built[kind], tmp_path)
-    assert "interpreted" not in run(alak, "gtp", input="version\n").stdout
-    assert "interpreted" not in play_a_tournament(alak, tmp_path)
-    for language in ("c", "python"):
-        run(alak, "new", language, tmp_path / language)
-        assert any((tmp_path / language).iterdir())
+def test_an_install_runs_compiled(kind, source, built, programs, tmp_path):
+    requirement = f"git+{source.as_uri()}" if kind == "git" else built[kind]
+    pip_install(programs, "--no-cache-dir", requirement)
+    assert "interpreted" not in "".join(use_beside_modules_with_common_names(programs, tmp_path))
 
 
-def test_without_a_compiler_it_runs_interpreted_and_says_so(built, tmp_path):
-    alak = install(built["sdist"], tmp_path, CC="no-such-compiler")
-    assert "interpreted" in run(alak, "gtp", input="version\n").stdout
-    assert "interpreted" in play_a_tournament(alak, tmp_path)
+def test_an_editable_install_runs_compiled(source, programs, tmp_path):
+    run("git", "clone", source, tmp_path / "a clone")
+    pip_install(programs, "--editable", tmp_path / "a clone")
+    assert "interpreted" not in "".join(use_beside_modules_with_common_names(programs, tmp_path))
 
 
-def test_the_wheel_holds_the_three_packages_and_the_sdist_no_binaries(built):
+def test_without_a_compiler_it_runs_interpreted_and_says_so(built, programs, tmp_path):
+    pip_install(programs, "--no-cache-dir", built["sdist"], CC="no-such-compiler")
+    version, warnings = use_beside_modules_with_common_names(programs, tmp_path)
+    assert "interpreted" in version
+    assert "interpreted" in warnings
+
+
+def test_the_wheel_holds_every_file_of_the_three_packages_and_no_other(source, built):
     with zipfile.ZipFile(built["wheel"]) as wheel:
-        tops = {name.split("/")[0] for name in wheel.namelist() if ".dist-info/" not in name}
-    assert tops == {"alak_gtp", "engines", "tournament"}
+        names = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert {PurePosixPath(name).parts[0] for name in names} == set(PACKAGES)
+    assert {name for name in names if not name.endswith(".so")} == {
+        name
+        for package, root in PACKAGES.items()
+        for name in run("git", "ls-files", package, cwd=source / root).stdout.splitlines()
+    }
+
+
+def test_the_sdist_holds_nothing_built(built):
     with tarfile.open(built["sdist"]) as sdist:
-        assert not [name for name in sdist.getnames() if name.endswith(".so")]
+        assert not [name for name in sdist.getnames() if name.endswith(".so") or "/build/" in name]

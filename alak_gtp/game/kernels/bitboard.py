@@ -34,11 +34,11 @@ class Line:
         self.size = size
         self.rules = rules
         self.points = bit(size) - 1
-        self.passing = rules.passing
-        self.suicide = rules.suicide
-        self.scores_territory = rules.scores_territory
-        self.scores_prisoners = rules.scores_prisoners
-        self.three_passes = rules.three_passes
+        self.passing: bool = rules.passing
+        self.suicide: bool = rules.suicide
+        self.scores_territory: bool = rules.scores_territory
+        self.scores_prisoners: bool = rules.scores_prisoners
+        self.three_passes: bool = rules.three_passes
         # An edge that captures acts as a stone of the mover's just off the board. The low one
         # would be bit -1, so it is kept shifted up by one.
         self.low_anchor = 1 if rules.edge_captures else 0

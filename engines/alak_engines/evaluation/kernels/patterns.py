@@ -1,6 +1,6 @@
 """Judges positions and moves by looking up the window of points around each point.
 
-This is an n-tuple network (Lucas, 2008). `alak_engines.evaluation.weights` says what each table holds.
+This is an n-tuple network (Lucas, 2008). `weights.py` says what each table holds.
 """
 
 import cython
