@@ -32,9 +32,13 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
     start = b""
     for chunk in chunks:
         start += chunk
-        if len(start) >= 4 or b"\n" in start:
+        if len(start) >= 8 or b"\n" in start:
             break
-    return codecs.iterdecode(chain([start], chunks), detect_encoding(start), "replace")
+    encoding = detect_encoding(start)
+    # A script starts with ASCII. Line noise that looks like a mark must not cost a whole session.
+    if not "\t" <= start.decode(encoding, "replace")[:1] <= "~":
+        encoding = "utf-8"
+    return codecs.iterdecode(chain([start], chunks), encoding, "replace")
 
 
 def _checked(line: str) -> InputLine:

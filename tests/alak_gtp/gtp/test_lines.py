@@ -26,8 +26,8 @@ def test_a_script_reads_the_same_in_any_unicode_encoding(encoding, length):
     assert commands == [None, None, ("", "loadsgf", "Zoë.sgf"), ("", "quit", "")]
 
 
-@pytest.mark.parametrize("garbage", [b"\xff", b"\xef\xbb", b"\xfd\xfe bad", b"play \xe9"])
-def test_bad_utf8_costs_only_its_line(garbage):
+@pytest.mark.parametrize("garbage", [b"\xff\xfe", b"\xff\xfe bad", b"\xfe\xff\xfd", b"play \xe9"])
+def test_bad_utf8_costs_only_its_line_even_if_it_looks_like_a_mark(garbage):
     first, second = input_lines([garbage + b"\nname\n"])
     assert first.fault == "the line is not UTF-8"
     assert second == ("name", None)

@@ -98,7 +98,7 @@ def test_a_script_from_windows_works(encoding):
 
 
 def test_bad_lines_are_refused_and_the_session_goes_on():
-    script = b"\xff\xfd\n5 komi " + b"1" * 3_000_000 + b"\nget_komi\n"
+    script = b"\xff\xfe\n5 komi " + b"1" * 3_000_000 + b"\nget_komi\n"
     assert gtp_replies(script) == [
         "? syntax error: the line is not UTF-8",
         "?5 syntax error: the line is longer than 64 KiB",
