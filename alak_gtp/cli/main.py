@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from functools import partial
 from importlib import import_module
 
 from alak_gtp.errors import InputError, RunError, unknown_name
@@ -61,10 +62,12 @@ def _run(words: list[str]) -> int:
     parser = ArgumentParser(
         prog=f"alak {name}",
         description=module.__doc__,
-        formatter_class=RawDescriptionHelpFormatter,
+        # Each new flag makes a formatter, and one that must find its width imports shutil.
+        formatter_class=partial(RawDescriptionHelpFormatter, width=80),
         allow_abbrev=False,  # An abbreviation would break when a later release adds a flag.
     )
     module.add_arguments(parser)
+    parser.formatter_class = RawDescriptionHelpFormatter
     # The words after `check` end in an engine's own command, which must reach it as typed.
     status: int = module.run(parser.parse_args(rest if name == "check" else _joined(rest)))
     return status
