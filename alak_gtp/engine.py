@@ -36,6 +36,17 @@ class Candidate(NamedTuple):
     line: tuple[Move, ...] = ()  # The expected play, starting with `move`.
     proven: bool = False  # Whether `win_rate` is the certain result of best play.
 
+    @property
+    def exact(self) -> bool:
+        """Whether `margin` is the very margin of best play, as only a solver's table can say."""
+        return isinstance(self, ExactCandidate)
+
+
+class ExactCandidate(Candidate):
+    """A class rather than a field, since programs unpack a `Candidate` into six."""
+
+    __slots__ = ()
+
 
 class Choice(NamedTuple):
     move: Move
