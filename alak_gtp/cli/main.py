@@ -14,19 +14,36 @@ from importlib import import_module
 from alak_gtp.errors import InputError, RunError, unknown_name
 from alak_gtp.version import version_text
 
-SUBCOMMANDS = {
-    "play": ("alak_gtp.cli.play", "play a game in the terminal"),
-    "gtp": ("alak_gtp.cli.gtp", "run an engine for a GUI or another GTP controller"),
-    "sgf": ("alak_gtp.cli.sgf", "write an empty board as SGF, for Sabaki"),
-    "tournament": ("alak_tournament.cli.tournament", "play engines against each other"),
-    "report": ("alak_tournament.cli.report", "rebuild a tournament's results from its records"),
-    "new": ("alak_engines.cli.new", "write a starter engine"),
-    "check": ("alak_gtp.cli.check", "test a GTP program for conformance"),
-    "solve": ("alak_engines.cli.solve", "give the exact value of a position and of each move"),
-    "perft": ("alak_gtp.cli.perft", "count the move sequences of one length"),
-    "bench": ("alak_engines.cli.bench", "measure speed, and print the search signature"),
-    "engines": ("alak_gtp.cli.engines", "list the engines and their options"),
+_JOBS = {
+    "Play and study": {
+        "serve": ("alak_tournament.cli.serve", "play, analyse and watch games in the browser"),
+        "play": ("alak_gtp.cli.play", "play a game in the terminal"),
+        "review": ("alak_tournament.cli.review", "find the mistakes in a game or a tournament"),
+        "solve": ("alak_engines.cli.solve", "give the exact value of a position and of each move"),
+        "cache": ("alak_engines.cli.cache", "list or clear the solver's tables"),
+    },
+    "Use a Go GUI": {
+        "engines": ("alak_gtp.cli.engines", "list the engines and their options"),
+        "gtp": ("alak_gtp.cli.gtp", "run an engine for a GUI or another GTP controller"),
+        "sgf": ("alak_gtp.cli.sgf", "write an empty board as SGF, for Sabaki"),
+    },
+    "Write an engine": {
+        "new": ("alak_engines.cli.new", "write a starter engine"),
+        "check": ("alak_gtp.cli.check", "test a GTP program for conformance"),
+        "perft": ("alak_gtp.cli.perft", "count the move sequences of one length"),
+        "rate": ("alak_tournament.cli.rate", "rate an engine against the levels"),
+        "tune": ("alak_tournament.cli.tune", "tune an engine's numeric options by play"),
+    },
+    "Run a tournament": {
+        "tournament": ("alak_tournament.cli.tournament", "play engines against each other"),
+        "report": ("alak_tournament.cli.report", "show, join or export results"),
+    },
+    "Work on Alak's engines": {
+        "bench": ("alak_engines.cli.bench", "measure speed, and print the search signature"),
+        "train": ("alak_engines.cli.train", "train a network for the searchers"),
+    },
 }
+SUBCOMMANDS = {name: entry for commands in _JOBS.values() for name, entry in commands.items()}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -86,8 +103,7 @@ def _joined(words: list[str]) -> list[str]:
 
 
 def _usage() -> str:
-    rows = "".join(f"  {name:<12}{summary}\n" for name, (_, summary) in SUBCOMMANDS.items())
-    return (
-        f"usage: alak COMMAND [ARG]...\n\nAlak is Go on a line.\n\n{rows}\n"
-        "`alak COMMAND --help` says more."
-    )
+    lines = ["usage: alak COMMAND [ARG]...", "", "Alak is Go on a line."]
+    for job, commands in _JOBS.items():
+        lines += ["", job, *(f"  {name:<12}{summary}" for name, (_, summary) in commands.items())]
+    return "\n".join([*lines, "", "`alak COMMAND --help` says more."])
