@@ -3,6 +3,7 @@
 Such a module has a docstring, `add_arguments(parser)` and `run(arguments) -> int`.
 """
 
+import gc
 import io
 import os
 import re
@@ -75,7 +76,10 @@ def _run(words: list[str]) -> int:
         return 0
     if name not in SUBCOMMANDS:
         raise unknown_name("command", name, list(SUBCOMMANDS))
+    gc.disable()  # What imports make is never garbage, and searching it slows an engine's start.
     module = import_module(SUBCOMMANDS[name][0])
+    gc.freeze()
+    gc.enable()
     parser = ArgumentParser(
         prog=f"alak {name}",
         description=module.__doc__,
