@@ -24,10 +24,9 @@ DIRECTIVES = {
     "binding": False,
 }
 FLAGS = [
-    "-O2",
+    "-O3",  # Vectorises loops.
     "-g0",
     "-ffp-contract=off",  # Unfused, floats match the interpreter's.
-    "-ftree-vectorize",
     "-fno-wrapv",  # Python's own flags let an index wrap, which keeps its loop scalar.
     "-fstrict-overflow",
 ]
