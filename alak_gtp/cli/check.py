@@ -16,17 +16,18 @@ from rich.console import Console
 
 from alak_gtp.cli.arguments import add_board_arguments, positive_number
 from alak_gtp.errors import InputError
-from alak_gtp.gtp.check.display import render
+from alak_gtp.gtp.check.display import as_json, render
 from alak_gtp.gtp.check.subject import Subject
-from alak_gtp.gtp.check.suite import Status, run_suite
+from alak_gtp.gtp.check.suite import passed, run_suite
 
 DEFAULT_TIMEOUT = 30.0
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--size N] [--rules NAME] [--strict] [--timeout SECONDS] -- COMMAND..."
+    parser.usage = "%(prog)s [FLAG]... -- COMMAND..."
     add_board_arguments(parser, komi=False)
     parser.add_argument("--strict", action="store_true", help="let warnings fail too")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
         "--timeout",
         type=positive_number,
@@ -55,5 +56,5 @@ def run(arguments: Namespace) -> int:
             strict=arguments.strict,
             on_check=lambda name: spinner.update(f"Checking {name}"),
         )
-    print(render(results))
-    return int(any(result.status is Status.FAIL for result in results))
+    print((as_json if arguments.json else render)(results))
+    return int(not passed(results))

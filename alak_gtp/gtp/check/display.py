@@ -1,11 +1,13 @@
-"""The suite's results as plain text."""
+"""The suite's results as plain text, or as JSON."""
 
+import json
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from alak_gtp.gtp.check.findings import Exchange, FaultError
-from alak_gtp.gtp.check.suite import ADVISORY, Result, Status
+from alak_gtp.gtp.check.suite import ADVISORY, Result, Status, passed
 from alak_gtp.text import visible
 
 _WIDTH = 96
@@ -20,6 +22,20 @@ def render(results: Sequence[Result]) -> str:
             lines += ["", *_wrapped(f"{result.status} {result.name}: ", result.fault.problem, "  ")]
             lines += _details(result.fault)
     return "\n".join([*lines, "", _verdict(results)])
+
+
+def as_json(results: Sequence[Result]) -> str:
+    checks = [
+        {"name": each.name, "status": each.status.lower(), "summary": each.summary}
+        | (_fault_fields(each.fault) if each.fault else {})
+        for each in results
+    ]
+    return json.dumps({"passed": passed(results), "checks": checks}, indent=2)
+
+
+def _fault_fields(fault: FaultError) -> dict[str, Any]:
+    fields = {key: value for key, value in vars(fault).items() if key != "blame"}
+    return fields | {"transcript": [exchange._asdict() for exchange in fault.transcript]}
 
 
 def _verdict(results: Sequence[Result]) -> str:

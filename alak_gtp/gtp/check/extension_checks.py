@@ -1,9 +1,10 @@
 """Checks of optional commands, for the engines that list them."""
 
+import re
 from collections.abc import Iterator
 from random import Random
 
-from alak_gtp import BLACK, Game, InputError, Move
+from alak_gtp import BLACK, WHITE, Game, InputError, Move
 from alak_gtp.game.notation import parse_moves, parse_number, shown
 from alak_gtp.gtp.check.genmove_checks import compare_boards, generate, hurry
 from alak_gtp.gtp.check.gui_checks import finish
@@ -15,6 +16,9 @@ from alak_gtp.wording import scoring_rule
 _LISTED = "The engine lists this command, so controllers send it."
 _SECONDS = 3
 _SAMPLES = 150
+_LAST_SEARCH = re.compile(
+    r"(margin (?P<margin>[-+]?\d+(\.\d*)?([eE][-+]?\d\d?)?) |(depth|nodes) \d+ )*(pv (?P<pv>.*))?"
+)
 
 
 def undo(subject: Subject) -> None:
@@ -102,6 +106,45 @@ def alak_legal_moves(subject: Subject) -> None:
         if not right:
             expected = " ".join(["=", *map(str, game.legal_moves())])
             raise subject.fault(f"The engine listed {shown(text)}.", expected, why, game)
+
+
+def alak_last_search(subject: Subject) -> None:
+    why = "A tournament asks after every genmove, and records the answer beside the move."
+    form = "such as `= margin 3.0 depth 7 nodes 1234 pv C1 D1`: any of those keys, with pv last"
+    hurry(subject)
+    random = Random(12)
+    # So large a komi decides the game, and so the margin's sign.
+    for komi, colour in ((500, BLACK), (500, WHITE), (-500, BLACK)):
+        game = subject.new_game()
+        game.komi = komi
+        subject.require(f"komi {komi}", "Any finite komi must be accepted.")
+        if colour == WHITE:
+            subject.expect(game, random_move(game, random), "The move is legal.")
+        if game.is_over or not (move := generate(subject, game, colour)):
+            continue
+        text = subject.require("alak-last_search", _LISTED)
+        if not (found := _LAST_SEARCH.fullmatch("".join(f"{word} " for word in text.split()))):
+            raise subject.fault(f"The engine answered {shown(text)}.", form, why)
+        if found["margin"] and float(found["margin"]) * game.margin(colour) < 0:
+            problem = f"With a komi of {komi}, it gave {colour.title()} {found['margin']}."
+            raise subject.fault(problem, "the mover's margin, komi included", why)
+        if found["pv"] and not _is_line(game, move, found["pv"]):
+            expected = f"legal moves that start with {move}"
+            raise subject.fault(f"Its pv is {shown(found['pv'])}.", expected, why, game)
+        game.play(move)
+        compare_boards(subject, game, random, "alak-last_search changes nothing.")
+    subject.require("komi 0", "Any finite komi must be accepted.")
+
+
+def _is_line(game: Game, first: Move, text: str) -> bool:
+    game = game.copy()
+    try:
+        line = parse_moves(text)
+        for move in line:
+            game.play_as(game.to_move, move)
+    except InputError:
+        return False
+    return line[:1] == [first]
 
 
 def _positions(subject: Subject) -> Iterator[Game]:

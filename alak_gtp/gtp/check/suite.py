@@ -1,6 +1,6 @@
 """The checks in order, and how they are run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
@@ -73,6 +73,7 @@ ADVISORY = [
     _optional("alak-rules", "the rule set is named", extension.alak_rules),
     _optional("alak-board", "its board is the referee's", extension.alak_board),
     _optional("alak-legal_moves", "its legal moves are the referee's", extension.alak_legal_moves),
+    _optional("alak-last_search", "the last search is described", extension.alak_last_search),
     Check("clocks", "it moves within the time that it is given", genmove_checks.clocks),
     Check("quit", "quit is answered, and the program exits", protocol.quit_),
     Check("end-of-input", "the program exits when its input ends", protocol.end_of_input),
@@ -105,6 +106,10 @@ def run_suite(
     finally:
         subject.stop()
     return list(results.values())
+
+
+def passed(results: Iterable[Result]) -> bool:
+    return all(result.status is not Status.FAIL for result in results)
 
 
 def _run(check: Check, subject: Subject, severity: Status, *, patient: bool) -> Result:

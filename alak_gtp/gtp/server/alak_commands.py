@@ -1,5 +1,9 @@
 """Our own extensions to GTP."""
 
+import math
+
+from alak_gtp.engine import Limits
+from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import parse_integer
 from alak_gtp.gtp.server.request import Handler, Request
@@ -20,6 +24,30 @@ def legal_moves(request: Request) -> str:
     return " ".join(map(str, request.session.game.legal_moves()))
 
 
+def last_search(request: Request) -> str:
+    if (choice := request.session.last_search) is None:
+        return ""
+    # A side that gives up passes, whichever move it thought best.
+    best = next((each for each in choice.candidates if each.move == choice.move), None)
+    margins = [each.margin for each in ([best] if best else choice.candidates[:1])]
+    words = [f"margin {round(margin, 2) + 0.0}" for margin in margins if math.isfinite(margin)]
+    words += [f"{key} {n}" for key, n in (("depth", choice.depth), ("nodes", choice.nodes)) if n]
+    if best and best.line:
+        words += ["pv", *map(str, best.line)]
+    return " ".join(words)
+
+
+def limits(request: Request, *words: str) -> None:
+    """They replace the command line's, time included, until this comes with no arguments."""
+    counts = dict(zip(words[::2], map(parse_integer, words[1::2]), strict=False))
+    if 2 * len(counts) != len(words) or counts.keys() - {"nodes", "depth"}:
+        raise InputError("write [nodes N] [depth D]")
+    if any(count < 1 for count in counts.values()):
+        raise InputError("a limit is 1 or more")
+    given = Limits(nodes=counts.get("nodes"), depth=counts.get("depth"))
+    request.session.limits = given if counts else request.session.default_limits
+
+
 def set_random_seed(request: Request, seed: str) -> None:
     request.session.engine.reseed(parse_integer(seed))
 
@@ -28,5 +56,7 @@ HANDLERS: dict[str, Handler] = {
     "alak-rules": rules,
     "alak-board": board,
     "alak-legal_moves": legal_moves,
+    "alak-last_search": last_search,
+    "alak-limits": limits,
     "set_random_seed": set_random_seed,
 }

@@ -4,42 +4,38 @@ import time
 from collections.abc import Callable
 
 from alak_gtp.engine import Candidate, Choice
-from alak_gtp.errors import InputError
-from alak_gtp.game.notation import Colour, parse_number, shown
+from alak_gtp.gtp.server.analysis_arguments import parse_analysis_arguments
 from alak_gtp.gtp.server.request import Handler, Request
 
-_DEFAULT_CENTISECONDS = 100.0
 _FIRST_UPDATE_SECONDS = 0.1  # So that a long interval does not leave the board bare.
 _VISITS_FOR_A_LABEL = 10  # Sabaki labels no move that has fewer.
-
-# These only ask for more output, which a controller can do without.
-_IGNORED_KEYS = {
-    "minmoves",
-    "ownership",
-    "ownershipstdev",
-    "movesownership",
-    "movesownershipstdev",
-    "rootinfo",
-    "pvvisits",
-    "pvedgevisits",
-}
 
 
 class _Updates:
     """Sends a search's latest findings once in every interval, however often they change."""
 
     def __init__(self, request: Request, words: tuple[str, ...]) -> None:
-        self.colour, settings = _parse(words, request.session.game.to_move)
+        self._asked = asked = parse_analysis_arguments(words, request.session.game.to_move)
+        self.colour = asked.colour
+        game = request.session.game.with_turn(asked.colour)
+        self._allowed = [move for move in game.legal_moves() if move not in asked.avoided]
         self.sent_any = False
         self._request = request
-        self._interval = max(settings.get("interval", _DEFAULT_CENTISECONDS), 1) / 100
-        self._most_moves = int(settings.get("maxmoves", 0)) or None
+        self._interval = asked.interval
         self._candidates: tuple[Candidate, ...] = ()
         self._due = time.monotonic() + min(self._interval, _FIRST_UPDATE_SECONDS)
         request.stream()
 
     def report(self, choice: Choice) -> None:
-        self._candidates = choice.candidates[: self._most_moves] or self._candidates
+        allowed = tuple(each for each in choice.candidates if each.move in self._allowed)
+        self._candidates = allowed[: self._asked.most_moves] or self._candidates
+
+    def settle(self, choice: Choice) -> Choice:
+        self.report(choice)
+        if choice.move not in self._asked.avoided or not self._allowed:
+            return choice
+        move = self._candidates[0].move if self._candidates else self._allowed[0]
+        return choice._replace(move=move, candidates=self._candidates)
 
     def until(self, stop: Callable[[], bool]) -> Callable[[], bool]:
         """`stop`, made to send an update whenever one is due: a search polls it all the time."""
@@ -78,30 +74,13 @@ def analyze(request: Request, *words: str) -> None:
 def genmove_analyze(request: Request, *words: str) -> str:
     updates = _Updates(request, words)
     stop = updates.until(request.controller.interrupted)
-    move = request.session.play_best_move(updates.colour, stop, updates.report)
+    move = request.session.play_best_move(updates.colour, stop, updates)
     updates.send()
     return f"play {move}"
 
 
-def _parse(words: tuple[str, ...], colour: Colour) -> tuple[Colour, dict[str, float]]:
-    """Read `[COLOUR] [CENTISECONDS] [KEY VALUE]...`."""
-    rest = [word.lower() for word in words]
-    if rest and rest[0] in ("b", "w", *Colour):
-        colour = Colour.parse(rest.pop(0))
-    if rest and not rest[0].isalpha():
-        rest.insert(0, "interval")
-    settings = {}
-    for place in range(0, len(rest), 2):
-        key = rest[place]
-        if key not in ("interval", "maxmoves", *_IGNORED_KEYS):
-            raise InputError(f"{shown(key)} is neither a colour nor a setting that is supported")
-        if place + 1 == len(rest):
-            raise InputError(f"{key} is missing its value")
-        if key not in _IGNORED_KEYS:
-            settings[key] = parse_number(rest[place + 1])
-            if settings[key] < 0:
-                raise InputError(f"{key} cannot be negative")
-    return colour, settings
+def stop_analysis(request: Request) -> None:
+    """Like any other line, it has already ended the analysis before it."""
 
 
 def _info_line(candidates: tuple[Candidate, ...], kata: bool) -> str:
@@ -114,6 +93,7 @@ def _info_line(candidates: tuple[Candidate, ...], kata: bool) -> str:
         # Sabaki tells the two scales apart by the decimal point.
         if kata:
             value = f"{candidate.win_rate:.4f} scoreLead {candidate.margin:z.2f}"
+            value += " isProven 1" * candidate.proven + " isExact 1" * candidate.exact
         else:
             value = f"{candidate.win_rate * 10000:.0f}"
         line = " ".join(map(str, candidate.line or (candidate.move,)))
@@ -126,6 +106,7 @@ def _info_line(candidates: tuple[Candidate, ...], kata: bool) -> str:
 HANDLERS: dict[str, Handler] = {
     "kata-analyze": analyze,
     "kata-genmove_analyze": genmove_analyze,
+    "stop": stop_analysis,
     "lz-analyze": analyze,
     "lz-genmove_analyze": genmove_analyze,
 }

@@ -7,7 +7,7 @@ from typing import Protocol
 from alak_gtp.engine import Choice, Engine, Limits
 from alak_gtp.game.clock import Clock, TimeControl
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import PASS, Colour, Move
+from alak_gtp.game.notation import PASS, RESIGN, Colour, Move
 from alak_gtp.gtp.framing import CommandError
 
 
@@ -26,6 +26,15 @@ class Controller(Protocol):
         """Tell the person behind the controller something, outside the protocol."""
 
 
+class Watcher(Protocol):
+    """Follows the search for a move."""
+
+    def report(self, choice: Choice) -> None: ...
+
+    def settle(self, choice: Choice) -> Choice:
+        """Take the search's last word, and return the choice to act on."""
+
+
 class Session:
     def __init__(
         self, name: str, engine: Engine, game: Game, limits: Limits, *, komi_is_locked: bool = False
@@ -33,7 +42,8 @@ class Session:
         self.name = name
         self.engine = engine
         self.game = game
-        self.limits = limits
+        self.limits = self.default_limits = limits
+        self.last_search: Choice | None = None
         self.time_control: TimeControl | None = None
         self.clocks: dict[Colour, Clock] = {}
         self.finished = False
@@ -47,6 +57,7 @@ class Session:
     def replace(self, game: Game) -> None:
         """Jump to another position. The clocks run on."""
         self.engine.reset()
+        self.last_search = None
         if self._komi_is_locked:
             game.komi = self.game.komi
         self.game = game
@@ -75,12 +86,10 @@ class Session:
         return self.engine.analyse(game, self.limits._replace(seconds=seconds, stop=stop), report)
 
     def best_move(
-        self,
-        colour: Colour,
-        stop: Callable[[], bool],
-        report: Callable[[Choice], None] | None = None,
+        self, colour: Colour, stop: Callable[[], bool], watcher: Watcher | None = None
     ) -> Move:
         """Search for `colour`'s move without playing it."""
+        self.last_search = None
         game = self.game.with_turn(colour)
         if game.is_over:
             return PASS
@@ -88,24 +97,23 @@ class Session:
         limits = self.limits._replace(stop=stop)
         if clock := self.clocks.get(colour):
             limits = limits._replace(seconds=clock.budget(game))
-        if report:
-            report(choice := self.engine.analyse(game, limits, report))
+        if watcher:
+            choice = watcher.settle(self.engine.analyse(game, limits, watcher.report))
         else:
             choice = self.engine.choose(game, limits)
         move = choice.move
-        if not isinstance(move, Move) or move not in legal:
+        if not isinstance(move, Move) or move not in (*legal, RESIGN):
             raise CommandError(f"the engine chose {move!r}, which is not one of the legal moves")
+        self.last_search = choice
         return move
 
     def play_best_move(
-        self,
-        colour: Colour,
-        stop: Callable[[], bool],
-        report: Callable[[Choice], None] | None = None,
+        self, colour: Colour, stop: Callable[[], bool], watcher: Watcher | None = None
     ) -> Move:
         started = time.monotonic()
-        move = self.best_move(colour, stop, report)
-        self.game.play_as(colour, move)
+        move = self.best_move(colour, stop, watcher)
+        if move != RESIGN:
+            self.game.play_as(colour, move)
         if clock := self.clocks.get(colour):
             clock.spend(time.monotonic() - started)
         return move

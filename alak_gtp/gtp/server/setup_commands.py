@@ -11,10 +11,7 @@ from alak_gtp.gtp.server.standard_commands import boardsize
 
 
 def rectangular_boardsize(request: Request, width: str, height: str) -> None:
-    parse_integer(width)
-    if parse_integer(height) != 1:
-        raise CommandError("unacceptable size", "Alak's board is a line: its height is 1")
-    boardsize(request, width)
+    boardsize(request, width, height)
 
 
 def get_komi(request: Request) -> str:

@@ -26,8 +26,13 @@ def quit_(request: Request) -> None:
     request.session.finished = True
 
 
-def boardsize(request: Request, size: str) -> None:
+def boardsize(request: Request, size: str, height: str | None = None) -> None:
+    """KataGo's controllers write a rectangle as `N 1` or `N:1`."""
+    if height is None and ":" in size:
+        size, height = size.split(":", 1)
     points = parse_integer(size)
+    if height is not None and parse_integer(height) != 1:
+        raise CommandError("unacceptable size", "Alak's board is a line: its height is 1")
     old = request.session.game
     try:
         game = Game(points, old.rules, old.komi)

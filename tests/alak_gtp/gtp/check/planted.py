@@ -176,6 +176,9 @@ class Engine:
             black += ("x" in owners) - ("o" in owners)
         return f"{'B' if black > 0 else 'W'}+{abs(black):.1f}" if black else "0"
 
+    def alak_last_search(self):
+        return next(word[5:] for word in BUGS if word.startswith("says=")).replace(",", " ")
+
     def time_settings(self, *_):
         pass
 

@@ -1,17 +1,21 @@
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, nullcontext
 
 import psutil
 import pytest
 
 from alak_gtp import RULE_SETS
 from alak_gtp.gtp.check.display import render
+from alak_gtp.gtp.check.extension_checks import alak_last_search
+from alak_gtp.gtp.check.findings import FaultError
+from alak_gtp.gtp.check.subject import Subject
 from alak_gtp.gtp.check.suite import Status
-from alak_gtp.registry import BUILT_IN
 from tests.alak_gtp.gtp.check.support import PLANTED, faults_in, faults_of, results_of
 from tests.support import ALAK, run_alak
 
@@ -81,6 +85,31 @@ def test_optional_commands_are_judged_where_they_are_offered():
     assert statuses["showboard"] == Status.SKIP
 
 
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [
+        ("nodes,5,depth,2", None),
+        ("depth,2.5", "answered 'depth 2.5'"),
+        ("margin,nan", "answered"),
+        ("margin,7", "it gave Black 7"),
+        ("pv,Z1", "Its pv is"),
+    ],
+)
+def test_a_last_search_is_well_formed_and_from_the_movers_side(said, words):
+    subject = Subject([*PLANTED, "+alak-last_search", f"says={said}"], 5, "alak", 30)
+    with pytest.raises(FaultError, match=words) if words else nullcontext(), ExitStack() as stack:
+        stack.callback(subject.stop)
+        alak_last_search(subject)
+
+
+def test_json_holds_the_verdict_and_the_fault():
+    done = run_alak("check", "--json", "--size", 4, "--", *PLANTED, "suicide")
+    report = json.loads(done.stdout)
+    (failed,) = (check for check in report["checks"] if check["status"] == "fail")
+    assert (done.returncode, report["passed"], failed["name"]) == (1, False, "suicide")
+    assert failed["transcript"][-1]["sent"].startswith("play W")
+
+
 def test_faults_that_a_tournament_never_meets_only_warn():
     bugs = "+undo undo-loses-ko +final_score no-prisoners no-comments ignores-quit ignores-eof"
     results = results_of([*PLANTED, *bugs.split()], size=4, timeout=9)
@@ -116,7 +145,7 @@ def test_our_server_passes_strict_and_skips_nothing():
 @pytest.mark.extended
 @pytest.mark.parametrize(
     ("engine", "rules", "size"),
-    [(engine, "alak", 11) for engine in BUILT_IN]
+    [(engine, "alak", 11) for engine in ("random", "alphabeta", "mcts", "perfect", "level-3")]
     + [("greedy", rules, size) for rules in RULE_SETS for size in (1, 3, 52)],
 )
 def test_every_built_in_engine_passes_strict(engine, rules, size):

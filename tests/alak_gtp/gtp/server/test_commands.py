@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from alak_gtp import RULE_SETS, Candidate, Move
 from alak_gtp.game.clock import TimeControl
+from alak_gtp.game.notation import RESIGN
 from alak_gtp.gtp.server.dispatcher import HANDLERS
 from tests.alak_gtp.gtp.server.conversation import Conversation, Scripted
 from tests.support import ROOT, rows
@@ -23,6 +24,9 @@ from tests.support import ROOT, rows
         ("play b c; play b d; alak-board", "= ..xx.."),
         ("play b c; undo; alak-board", "= ......"),
         ("play b c; boardsize 3; alak-board", "= ..."),
+        ("boardsize 4 1; alak-board", "= ...."),
+        ("boardsize 4:1; alak-board", "= ...."),
+        ("stop", "="),
         ("rectangular_boardsize 4 1; alak-board", "= ...."),
         ("komi -2.5; boardsize 3; clear_board; alak-rules baljeu; get_komi", "= -2.5"),
         ("play b c; komi 6.5; final_score", "= W+0.5"),
@@ -55,6 +59,7 @@ def test_a_script_gets_its_reply(script, reply):
         ("CLEAR_BOARD", "? unknown command", "write clear_board"),
         ("boardsize 0", "? unacceptable size", "1 to 52"),
         ("boardsize 53", "? unacceptable size", "1 to 52"),
+        ("boardsize 9 9", "? unacceptable size", "height is 1"),
         ("rectangular_boardsize 9 9", "? unacceptable size", "height is 1"),
         ("3 play b b1", "?3 illegal move", "occupied"),
         ("play b a1", "? illegal move", "ko"),
@@ -107,7 +112,10 @@ def test_a_refusal_has_the_fixed_text_and_changes_nothing(command, reply, cause)
         "kata-analyze red",
         "lz-analyze b -5",
         "kata-analyze interval",
-        "kata-genmove_analyze b 5 avoid b c1 1",
+        "kata-genmove_analyze b 5 avoid b c1",
+        "alak-limits nodes",
+        "alak-limits nodes 0",
+        "alak-limits seconds 1",
         "rectangular_boardsize x 2",
     ],
 )
@@ -207,6 +215,28 @@ def test_a_clock_replaces_the_move_time_and_follows_time_left():
     assert default == untimed == 0.25
     assert poor < 1 < rich < 600
     assert other_colour > 1
+
+
+def test_limits_replace_the_command_lines_until_they_are_taken_back():
+    engine = Scripted()
+    Conversation(engine)("alak-limits depth 3 nodes 50; genmove b; alak-limits; genmove w")
+    assert [limits[:3] for limits in engine.limits] == [(None, 50, 3), (0.25, None, None)]
+
+
+def test_the_last_search_is_reported_until_another_game_begins():
+    class Counting(Scripted):
+        def choose(self, game, limits):
+            return super().choose(game, limits)._replace(nodes=1234, depth=7)
+
+    talk = Conversation(Counting(Candidate(Move(2), 3, 1, line=(Move(2), Move(3)))))
+    assert talk("alak-last_search") == "="
+    assert talk("genmove b; alak-last_search") == "= margin 3.0 depth 7 nodes 1234 pv C1 D1"
+    assert talk("clear_board; alak-last_search") == "="
+
+
+def test_an_engine_may_resign():
+    talk = Conversation(Scripted(Candidate(RESIGN, -9, 0)))
+    assert (talk("genmove b"), talk.session.game.moves) == ("= resign", [])
 
 
 def test_cputime_is_seconds():
