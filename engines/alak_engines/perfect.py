@@ -8,6 +8,7 @@ from typing import ClassVar
 from alak_engines.alphabeta.engine import AlphaBetaEngine
 from alak_engines.search.engine import Report, start_thinking
 from alak_engines.solver.player import choose_from
+from alak_engines.solver.store import is_due
 from alak_engines.solver.supply import TableSupply
 from alak_gtp import Choice, Engine, Game, Limits, Option
 from alak_gtp.errors import warn
@@ -23,6 +24,7 @@ class PerfectEngine(Engine):
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "threads": Option(1, "threads that build a table, or search", minimum=1, maximum=256),
         "memory": Option(1024, "MB for building or holding a table", minimum=1, maximum=1_000_000),
+        "wait": Option(0.0, "seconds that a table may take for a move to wait for it", minimum=0),
     }
 
     _supply: TableSupply | None = None
@@ -55,6 +57,8 @@ class PerfectEngine(Engine):
         seconds = math.inf if limits.seconds is None else limits.seconds
         supply = self._supply_for(game)
         give_up = min(started + _WAITING_SHARE * seconds, supply.started + _PATIENCE_SECONDS)
+        if self.options["wait"] and is_due(game.size, game.rules, self.options["wait"]):
+            give_up = math.inf
         while (left := give_up - time.monotonic()) > 0 and not limits.stop():
             if supply.finished.wait(min(left, _POLL_SECONDS)):
                 break

@@ -8,6 +8,7 @@ from alak_engines.solver.history import Outlook, audit
 from alak_engines.solver.table import Table
 from alak_engines.solver.values import MoveValue, best_line, move_values
 from alak_gtp import Candidate, Choice, Game, Limits
+from alak_gtp.engine import ExactCandidate
 
 _HOPEFUL_MOVES_PER_POINT = 4  # How long to play for a mistake before steering a draw to its end.
 _MAX_NODES = 500_000  # For the check against history, where neither time nor nodes are limited.
@@ -71,4 +72,5 @@ def _candidate(outlook: Outlook) -> Candidate:
     # Where history changes the result, only its sign is known.
     margin = outlook.value.margin if result == outlook.by_table else float(result)
     proven = outlook.worst == outlook.best
-    return Candidate(move, margin + 0.0, (result + 1) / 2, 1, (move,), proven)
+    kind = ExactCandidate if proven and result == outlook.by_table else Candidate
+    return kind(move, margin + 0.0, (result + 1) / 2, 1, (move,), proven)

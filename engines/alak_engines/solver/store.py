@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from alak_engines.solver.building import Progress, Watcher, build_table, unwatched
-from alak_engines.solver.cost import check_fits
+from alak_engines.solver.cost import check_fits, estimate
 from alak_engines.solver.table import Table
 from alak_engines.solver.table_file import VERSION, DamagedTableError, read_table, write_table
 from alak_gtp.errors import warn
@@ -21,6 +21,11 @@ def table_path(size: int, rules: str) -> str:
 
         folder = user_cache_dir("alak", appauthor=False)
     return os.path.join(folder, f"{rules}-{size}.v{VERSION}.table")
+
+
+def is_due(size: int, rules: str, seconds: float) -> bool:
+    """Whether the table is cached, or should build within `seconds`."""
+    return os.path.isfile(table_path(size, rules)) or estimate(size, rules).states < 4e5 * seconds
 
 
 def obtain_table(
