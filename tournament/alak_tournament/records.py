@@ -3,6 +3,10 @@
 import json
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import Move
 
 
 class Forfeit(StrEnum):
@@ -13,6 +17,7 @@ class Forfeit(StrEnum):
     ILLEGAL_MOVE = "illegal-move"
     CRASH = "crash"
     PROTOCOL_ERROR = "protocol-error"
+    NO_START = "no-start"
 
     @property
     def letter(self) -> str:
@@ -21,6 +26,9 @@ class Forfeit(StrEnum):
 
 
 FORFEITS = frozenset(Forfeit)
+ADJUDICATION = "adjudication"  # The one `reason` that is neither the rules' nor a forfeit.
+
+Search = dict[str, Any]  # Any of `margin`, from the mover's side, `depth` and `nodes`.
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,18 @@ class GameRecord:
     reason: str
     detail: str = ""  # For a forfeit: what happened,
     stderr: str = ""  # and the last that the engine wrote.
+    move_seconds: list[float] | None = None  # For each move after the opening,
+    searches: list[Search | None] | None = None  # and what its engine said that it found.
+    cpu_seconds: tuple[float, float] | None = None
+    worker: str = ""
+
+    @property
+    def game(self) -> Game:
+        """A new `Game` with these moves played. After a forfeit it is not over."""
+        game = Game(self.size, self.rules, self.komi)
+        for move in self.moves:
+            game.play(Move.parse(move))
+        return game
 
     @property
     def black_half_points(self) -> int:
@@ -50,5 +70,5 @@ class GameRecord:
         return self.reason in FORFEITS and self.reason != Forfeit.RESIGN
 
     def to_line(self) -> bytes:
-        fields = {key: value for key, value in vars(self).items() if value != ""}
+        fields = {key: value for key, value in vars(self).items() if value not in ("", None)}
         return json.dumps(fields, ensure_ascii=False).encode() + b"\n"

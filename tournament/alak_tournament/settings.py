@@ -25,7 +25,8 @@ class Entrant:
     folder: str = "."
     environment: dict[str, str] = field(default_factory=dict)
     options: dict[str, str] = field(default_factory=dict)
-    startup: tuple[str, ...] = ()
+    startup: tuple[str, ...] = ()  # GTP commands for after its launch,
+    setup: tuple[str, ...] = ()  # and for after each game's set-up.
     watch: tuple[str, ...] = ()
     assume_rules: bool = False
     time: TimeControl | None = None
@@ -49,6 +50,22 @@ class Hypotheses:
 
 
 @dataclass(frozen=True)
+class Adjudication:
+    """A game ends once both engines have seen one side lead by `margin`, for `moves` moves each."""
+
+    margin: float
+    moves: int
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Fixes the scale of a table of ratings."""
+
+    name: str
+    elo: float
+
+
+@dataclass(frozen=True)
 class Conditions:
     """All that is needed to play a game, wherever that happens."""
 
@@ -58,6 +75,9 @@ class Conditions:
     komi: float
     seed: int
     reports_moves: bool = False  # Whether anyone listens for games that begin, and their moves.
+    log_gtp: bool = False
+    keep_going: bool = False  # An engine that cannot start forfeits, and does not stop the run.
+    adjudicate: Adjudication | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +91,9 @@ class Settings:
     cluster: str | None = None
     out: str | None = None
     allow_rebuilt: bool = False
+    replay: tuple[str, ...] = ()  # Engines whose games are set aside and played again.
+    anchor: Anchor | None = None
+    fail_on: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:

@@ -14,7 +14,9 @@ from alak_gtp.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("config", nargs="?", metavar="CONFIG.toml", help="see docs/tournaments.md")
+    parser.add_argument(
+        "config", nargs="?", metavar="CONFIG.toml", help="the flags as keys, and [[engine]] tables"
+    )
     # These stay text, and absent unless given: the config's schema checks them.
     add = partial(parser.add_argument, default=SUPPRESS)
     add("--engine", action="append", metavar="SPEC", help="an engine's name, or NAME=COMMAND")
@@ -38,6 +40,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", metavar="S", help="for the openings and the engines (default 0)")
     add("--out", metavar="DIR", help="the results folder (default: one in alak-results)")
     add("--allow-rebuilt", action="store_true", help="resume although an engine's code has changed")
+    add("--replay", action="append", metavar="NAME", help="set its games aside and play them again")
+    add("--keep-going", action="store_true", help="an engine that cannot start forfeits its games")
+    add("--adjudicate", metavar="MARGIN,MOVES", help="end a game once both engines agree on it")
+    add("--anchor", metavar="NAME=ELO", help="fix the ratings' scale by this engine's")
+    add("--log-gtp", action="store_true", help="keep every command and reply in the folder")
+    add("--fail-on", metavar="OUTCOMES", help="exit with 1 on any of h0,h1,undecided,forfeit")
 
 
 def run(arguments: Namespace) -> int:

@@ -13,7 +13,14 @@ from alak_tournament.config.reading import read_config, read_flags
 from alak_tournament.config.schema import Config, EngineTable
 from alak_tournament.launch import working_folder
 from alak_tournament.openings.listed import read_openings
-from alak_tournament.settings import MAX_GAMES, Conditions, Entrant, Hypotheses, Settings
+from alak_tournament.settings import (
+    MAX_GAMES,
+    Adjudication,
+    Conditions,
+    Entrant,
+    Hypotheses,
+    Settings,
+)
 
 DEMO_ENGINES = ("alphabeta", "mcts", "greedy", "random")
 DEMO_PACE = 0.01
@@ -37,8 +44,18 @@ def resolve(path: str | None, flags: Mapping[str, Any]) -> Settings:
     except InputError as error:
         raise InputError(f"{source}{error}") from None
     games = config.games or (DEFAULT_SPRT_GAMES if config.sprt else DEFAULT_GAMES)
+    conditions = Conditions(
+        entrants,
+        config.size,
+        config.rules,
+        config.komi,
+        config.seed,
+        log_gtp=config.log_gtp,
+        keep_going=config.keep_going,
+        adjudicate=Adjudication(**config.adjudicate.model_dump()) if config.adjudicate else None,
+    )
     settings = Settings(
-        Conditions(entrants, config.size, config.rules, config.komi, config.seed),
+        conditions,
         games=games + games % 2,
         openings=read_openings(config.openings, config.size, config.rules)
         if config.openings
@@ -49,6 +66,9 @@ def resolve(path: str | None, flags: Mapping[str, Any]) -> Settings:
         cluster=config.cluster,
         out=config.out,
         allow_rebuilt=config.allow_rebuilt,
+        replay=config.replay,
+        anchor=config.anchor,
+        fail_on=config.fail_on,
     )
     if settings.total_games > MAX_GAMES:
         raise InputError(f"{source}games: a tournament has at most {MAX_GAMES:,} games in all")
@@ -111,6 +131,7 @@ def _entrant(table: EngineTable, config: Config, home: str, pace: float) -> Entr
         environment=table.environment,
         options=table.options,
         startup=table.startup,
+        setup=table.setup,
         watch=table.watch,
         assume_rules=table.assume_rules,
         time=time,

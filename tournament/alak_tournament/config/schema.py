@@ -77,6 +77,7 @@ class EngineTable(LimitsTable):
     environment: dict[values.Text, values.Word] = {}
     options: dict[values.Text, values.Word] = {}
     startup: values.GtpLines = ()
+    setup: values.GtpLines = ()
     watch: values.Texts = ()
     assume_rules: bool = False
 
@@ -108,6 +109,24 @@ class EngineTable(LimitsTable):
         return self
 
 
+def _two_keys(shorthand: Any, first: str, second: str, example: str) -> Any:
+    if isinstance(shorthand, dict):
+        return shorthand
+    both = shorthand if isinstance(shorthand, list | tuple) else str(shorthand).split(",")
+    if len(both) != 2:
+        raise InputError(f"write {first.upper()},{second.upper()}, such as {example}")
+    return {first: both[0], second: both[1]}
+
+
+class AdjudicationTable(_Table):
+    margin: Annotated[values.Number, Field(gt=0)]
+    moves: values.Count
+
+    @classmethod
+    def expand(cls, shorthand: Any) -> Any:
+        return _two_keys(shorthand, "margin", "moves", example="10,8")
+
+
 class SprtTable(_Table):
     elo0: values.Number
     elo1: values.Number
@@ -120,12 +139,7 @@ class SprtTable(_Table):
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
-        if isinstance(shorthand, dict):
-            return shorthand
-        bounds = shorthand if isinstance(shorthand, list) else str(shorthand).split(",")
-        if len(bounds) != 2:
-            raise InputError("write ELO0,ELO1, such as 0,10")
-        return {"elo0": bounds[0], "elo1": bounds[1]}
+        return _two_keys(shorthand, "elo0", "elo1", example="0,10")
 
     @model_validator(mode="after")
     def _sound_bounds(self) -> Self:
@@ -159,6 +173,12 @@ class Config(LimitsTable):
     seed: values.Integer = 0
     out: values.Text | None = None
     allow_rebuilt: bool = False
+    keep_going: bool = False
+    log_gtp: bool = False
+    adjudicate: AdjudicationTable | None = None
+    anchor: values.Rated | None = None
+    fail_on: values.Outcomes = ()
+    replay: values.Texts = ()
 
     @classmethod
     def unknown_key(cls, key: str) -> InputError:

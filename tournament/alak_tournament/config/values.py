@@ -6,15 +6,17 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from alak_gtp.errors import InputError
+from alak_gtp.errors import InputError, unknown_name
 from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.notation import parse_integer, parse_number, shown
 from alak_gtp.game.rules import checked_size, rules_named
 from alak_gtp.specs import split_command
-from alak_tournament.settings import MAX_NAME_LENGTH
+from alak_tournament.settings import MAX_NAME_LENGTH, Anchor
 
 MIN_SECONDS = 1e-6
 MAX_SECONDS = 1e6
+MAX_ANCHOR = 100_000
+OUTCOMES = ("h0", "h1", "undecided", "forfeit")
 
 
 def parse_clock(text: str) -> TimeControl:
@@ -32,6 +34,26 @@ def parse_clock(text: str) -> TimeControl:
     if not (MIN_SECONDS <= seconds <= MAX_SECONDS and 0 <= extra <= MAX_SECONDS):
         raise InputError("the base must be above 0, the increment 0 or more, and both at most 1e6")
     return TimeControl(seconds, extra)
+
+
+def parse_anchor(text: str) -> Anchor:
+    """Read `NAME=ELO`."""
+    name, _, elo = text.rpartition("=")
+    if not name.strip():
+        raise InputError(f"{shown(text)} is not NAME=ELO, such as greedy=0")
+    rating = parse_number(elo.strip())
+    if abs(rating) > MAX_ANCHOR:
+        raise InputError(f"the rating must be between -{MAX_ANCHOR:,} and {MAX_ANCHOR:,}")
+    return Anchor(name.strip(), rating)
+
+
+def _outcomes(value: Any) -> Any:
+    items = value if isinstance(value, list | tuple) else [value]
+    names = ",".join(map(str, items)).lower().replace(",", " ").split()
+    for name in names:
+        if name not in OUTCOMES:
+            raise unknown_name("outcome", name, list(OUTCOMES))
+    return names
 
 
 def _number(parse: Callable[[str], float]) -> BeforeValidator:
@@ -95,6 +117,8 @@ Margin = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
 ErrorRate = Annotated[Number, Field(gt=0, lt=0.5)]
 Size = Annotated[Integer, AfterValidator(checked_size)]
 Clock = Annotated[TimeControl, PlainValidator(lambda value: parse_clock(str(value)))]
+Rated = Annotated[Anchor, PlainValidator(lambda value: parse_anchor(str(value)))]
+Outcomes = Annotated[tuple[str, ...], BeforeValidator(_outcomes)]
 Word = Annotated[str, AfterValidator(_plain_text), BeforeValidator(_scalar)]
 Text = Annotated[Word, AfterValidator(_trimmed)]
 Name = Annotated[Text, AfterValidator(_name)]

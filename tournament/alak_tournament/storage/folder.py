@@ -16,6 +16,7 @@ from alak_tournament.records import GameRecord
 from alak_tournament.settings import MAX_LOG_BYTES
 from alak_tournament.storage import format_1
 from alak_tournament.storage.manifest import Manifest, read_manifest
+from alak_tournament.storage.reader import RecordReader
 
 _SYNC_SECONDS = 1.0
 _LOG_CUT = b"\n[The log is full. A forfeit's record holds the last lines before it.]\n"
@@ -31,6 +32,10 @@ class Folder:
 
     def manifest(self) -> Manifest | None:
         return read_manifest(self.settings) if self.settings.exists() else None
+
+    def games(self) -> RecordReader:
+        """The records that count: all but those of engines that were dropped."""
+        return RecordReader(self.records)
 
     def save(self, manifest: Manifest) -> None:
         with replacing(self.settings) as file:

@@ -14,7 +14,7 @@ from alak_gtp.text import read_text
 from alak_gtp.version import VERSION
 from alak_tournament.builds import fingerprint
 from alak_tournament.openings.generated import GENERATOR_VERSION
-from alak_tournament.settings import Entrant, Hypotheses, Settings
+from alak_tournament.settings import Anchor, Entrant, Hypotheses, Settings
 from alak_tournament.storage.format_1 import upgraded_manifest
 
 FORMAT = 2
@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     openings: GeneratedOpenings | ListedOpenings
     sprt: Hypotheses | None
     engines: list[EngineEntry]
+    anchor: Anchor | None = None
 
     @property
     def builds(self) -> dict[str, str]:
@@ -67,7 +68,7 @@ class Manifest(BaseModel):
 
     def fixed_settings(self) -> dict[str, Any]:
         """What may not change during a tournament, under the names that a message uses."""
-        fixed = self.model_dump(exclude={"format", "alak", "games", "engines"})
+        fixed = self.model_dump(exclude={"format", "alak", "games", "engines", "anchor"})
         fixed["the list of engines"] = [engine.name for engine in self.engines]
         for engine in self.engines:
             for key, value in {
@@ -96,6 +97,7 @@ def describe(settings: Settings) -> Manifest:
         gauntlet=settings.gauntlet,
         openings=openings,
         sprt=settings.sprt,
+        anchor=settings.anchor,
         engines=[_describe_engine(entrant) for entrant in conditions.entrants],
     )
 

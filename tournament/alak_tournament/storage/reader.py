@@ -12,13 +12,13 @@ from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, Validation
 from alak_gtp.errors import InputError
 from alak_gtp.game.notation import PASS, STONES, shown
 from alak_gtp.game.rules import RULE_SETS, Ending, checked_size
-from alak_tournament.records import FORFEITS, GameRecord
+from alak_tournament.records import ADJUDICATION, FORFEITS, GameRecord
 from alak_tournament.settings import MAX_ENGINES, MAX_GAMES, MAX_NAME_LENGTH
 from alak_tournament.storage.format_1 import upgraded_record
 
 MAX_RECORD_BYTES = 2**20
 
-_REASONS = FORFEITS | frozenset(Ending)
+_REASONS = FORFEITS | frozenset(Ending) | {ADJUDICATION}
 _POINTS = {str(move): move.point for move in (*STONES, PASS)}
 _CUT_SHORT = ("json_invalid", "string_unicode")  # Between characters, or inside one.
 
