@@ -3,8 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from operator import index
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from alak_gtp.errors import InputError, unknown_name
 from alak_gtp.game.game import Game
@@ -94,8 +95,17 @@ class Engine(ABC):
         """Forget what earlier searches learned: a new game begins."""
 
     def reseed(self, seed: int) -> None:
-        self.seed = seed
-        self.random = Random(seed)
+        self.seed = index(seed) if hasattr(seed, "__index__") else seed  # `Random` refuses NumPy's.
+        self.random = Random(self.seed)
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of what the engine holds, such as a process. A `with` block ends by calling it."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def _option_value(option: Option, text: str) -> bool | int | float | str:

@@ -1,5 +1,6 @@
 """Errors whose message is meant for the user, and is shown without a traceback."""
 
+_OUR_MODULES = ("alak_gtp.", "alak_engines.", "alak_tournament.")
 _EXPLANATIONS = {
     "occupied": "the point is occupied",
     "ko": "ko forbids a point that the last move emptied, so wait one turn",
@@ -37,6 +38,16 @@ def warn(message: str) -> None:
     import logging
 
     logging.getLogger("alak").warning("alak: %s", message)
+
+
+def users_traceback(error: BaseException) -> str:
+    """The traceback from where Alak called someone else's code, as Python would print it."""
+    from traceback import format_exception
+
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_OUR_MODULES):
+        frames = frames.tb_next
+    return "".join(format_exception(type(error), error, frames)).rstrip()
 
 
 def unknown_name(kind: str, name: str, known: list[str]) -> InputError:

@@ -1,9 +1,11 @@
 """Finds engines by name, importing only the one that is asked for."""
 
+from collections.abc import Mapping
 from importlib import import_module
 
 from alak_gtp.engine import Engine
-from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.engine_files import EngineFile
+from alak_gtp.errors import InputError, RunError, unknown_name, users_traceback
 
 DEFAULT_ENGINE = "alphabeta"
 ENTRY_POINT_GROUP = "alak.engines"
@@ -15,6 +17,7 @@ BUILT_IN = {
     "alphabeta": ("alak_engines.alphabeta.engine", "AlphaBetaEngine"),
     "mcts": ("alak_engines.mcts.engine", "MctsEngine"),
     "perfect": ("alak_engines.perfect", "PerfectEngine"),
+    **{f"level-{n}": ("alak_engines.levels", f"Level{n}") for n in range(1, 11)},
 }
 
 
@@ -25,12 +28,28 @@ def engine_names() -> list[str]:
     return [*BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names - BUILT_IN.keys())]
 
 
+def published_ratings() -> Mapping[str, float]:
+    """The Elo of each level, and of `random` and `greedy`, which fix the scale."""
+    ratings: Mapping[str, float] = import_module("alak_engines.levels").RATINGS
+    return ratings
+
+
 def load_engine(name: str, /, seed: int | None = None, **options: object) -> Engine:
-    """A new engine, built-in or plug-in."""
-    return engine_class(name)(seed, **options)
+    """A new engine: built in, a plug-in, or `FILE.py[:Class]`."""
+    found = engine_class(name)
+    try:
+        return found(seed, **options)
+    except (InputError, RunError):
+        raise
+    except Exception as error:
+        if not EngineFile.parse(name):
+            raise
+        raise InputError(f"{name} failed to start:\n{users_traceback(error)}") from None
 
 
 def engine_class(name: str) -> type[Engine]:
+    if file := EngineFile.parse(name):
+        return file.load()
     if name.lower() in BUILT_IN:
         module, attribute = BUILT_IN[name.lower()]
         found = getattr(import_module(module), attribute)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from alak_gtp.cli.arguments import argument_type, integer, positive_integer, positive_number
 from alak_gtp.engine import DEFAULT_SECONDS, Engine, Limits
 from alak_gtp.errors import InputError
-from alak_gtp.registry import engine_class
+from alak_gtp.registry import load_engine
 
 
 def add_engine_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def engine_from(name: str, arguments: Namespace) -> Engine:
     options = dict(arguments.option)
     if "seed" in options:
         raise InputError("the seed is not an option: use --seed")
-    return engine_class(name)(arguments.seed, **options)
+    return load_engine(name, arguments.seed, **options)
 
 
 def limits_from(arguments: Namespace) -> Limits:

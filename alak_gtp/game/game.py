@@ -6,18 +6,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.game.notation import (
-    BLACK,
-    COLUMNS,
-    PASS,
-    WHITE,
-    Colour,
-    Move,
-    format_number,
-    format_result,
-    moves_in,
-    shown,
-)
+from alak_gtp.game.drawing import as_svg, as_text
+from alak_gtp.game.notation import BLACK, PASS, WHITE, Colour, Move, format_result, moves_in
+from alak_gtp.game.position import Diagram, mirrored
+from alak_gtp.game.position import Position as Position
 from alak_gtp.game.rules import (
     DEFAULT_RULES,
     DEFAULT_SIZE,
@@ -29,17 +21,6 @@ from alak_gtp.game.rules import (
 )
 
 
-class Position(NamedTuple):
-    """All that the next move depends on, as the mover sees it. Bit 0 of a bitboard is A1."""
-
-    own: int
-    foe: int
-    ko: int
-    lead: int  # The mover's lead in prisoners; 0 where they do not score.
-    passes: int  # How many passes in a row led here.
-    to_move: Colour
-
-
 class _Step(NamedTuple):
     colour: Colour
     move: Move
@@ -47,6 +28,13 @@ class _Step(NamedTuple):
     prisoners: tuple[int, int]
     ending: Ending | None
     counted: Position | None = None  # What this move added to the repetition count.
+
+    def mirrored(self, size: int) -> "_Step":
+        return self._replace(
+            move=self.move if self.move == PASS else Move(size - 1 - self.move.point),
+            position=mirrored(self.position, size),
+            counted=self.counted and mirrored(self.counted, size),
+        )
 
 
 class Game:
@@ -66,25 +54,24 @@ class Game:
         self._line = line_for(checked_size(size), self._rules)
         self.komi = komi
         self._occurrences: dict[Position, int] = {}
-        self._start_at(Position(0, 0, 0, 0, 0, BLACK))
+        self._steps = [_Step(WHITE, PASS, Position(0, 0, 0, 0, 0, BLACK), (0, 0), None)]
 
     @classmethod
     def from_board(
         cls, board: str, rules: str = DEFAULT_RULES, komi: float = 0, to_move: Colour = BLACK
     ) -> "Game":
         """A game that starts from setup stones, drawn as in `.xx.o.`."""
-        game = cls(len(board), rules, komi)
-        if not set(board.lower()) <= set("xo."):
-            raise InputError(f"{shown(board)} is not a board: write x, o or . for each point")
-        black, white = (
-            sum(1 << point for point, mark in enumerate(board.lower()) if mark == stone)
-            for stone in "xo"
-        )
-        own, foe = (black, white) if to_move == BLACK else (white, black)
-        if not game._line.suicide and (dead := game._line.smothered(own, foe)):
-            raise InputError(f"the run at {moves_in(dead)[0]} has no empty neighbour")
-        game._start_at(Position(own, foe, 0, 0, 0, Colour(to_move)))
-        return game
+        return cls._from_diagram(Diagram(board, Colour(to_move), rules=rules, komi=komi))
+
+    @classmethod
+    def from_text(cls, text: str, rules: str = DEFAULT_RULES, komi: float = 0) -> "Game":
+        """A game that starts where `to_text` says. `rules` and `komi` apply if it has none."""
+        return cls._from_diagram(Diagram.parse(text, rules, komi))
+
+    def to_text(self) -> str:
+        """The position on one line, without the moves that led to it."""
+        facts = self.to_move, tuple(self.ko_points), self.prisoners, self.position.passes
+        return str(Diagram(self.board, *facts, self._rules, self._komi))
 
     def copy(self) -> "Game":
         twin = object.__new__(type(self))
@@ -172,6 +159,12 @@ class Game:
         """The result as the board stands: `B+1`, `W+2.5` or `0`."""
         return format_result(self.margin(BLACK))
 
+    @property
+    def winner(self) -> Colour | None:
+        """None in a draw, and until the game is over."""
+        margin = self.margin(BLACK) if self.is_over else 0
+        return BLACK if margin > 0 else WHITE if margin < 0 else None
+
     def margin(self, colour: Colour) -> float:
         """By how much `colour` leads as the board stands, komi included; 0 in a drawn game."""
         if self.ending in (Ending.REPETITION, Ending.THREE_PASSES):
@@ -237,26 +230,26 @@ class Game:
         twin._steps[-1] = step._replace(position=position, ending=ending)
         return twin
 
-    def __str__(self) -> str:
-        width = len(COLUMNS[self.size - 1])
-        rows = [
-            " ".join(f"{cell:>{width}}" for cell in row[: self.size])
-            for row in (COLUMNS, self.board)
-        ]
-        state = f"Over ({self.ending})" if self.ending else f"{self.to_move.title()} to move"
-        if self.ko_points and not self.ending:
-            state += ", ko at " + " ".join(map(str, self.ko_points))
-        black, white = self.prisoners
-        score = f"Score {self.result}, komi {format_number(self._komi)}"
-        return "\n".join([*rows, f"{state}. {score}, prisoners B {black} W {white}."])
+    def mirrored(self) -> "Game":
+        """A copy seen from the other end, with every move."""
+        twin, size = self.copy(), self.size
+        twin._steps = [step.mirrored(size) for step in self._steps]
+        twin._occurrences = {mirrored(each, size): n for each, n in self._occurrences.items()}
+        return twin
+
+    __str__ = as_text
+    _repr_svg_ = as_svg
 
     def __repr__(self) -> str:
         return f"<Game {self._rules} {self.board} {self.ending or self.to_move + ' to move'}>"
 
-    def _start_at(self, position: Position) -> None:
-        self._steps = [
-            _Step(position.to_move.opponent, PASS, position, (0, 0), self._stuck(position))
-        ]
+    @classmethod
+    def _from_diagram(cls, diagram: Diagram) -> "Game":
+        game = cls(len(diagram.board), diagram.rules, diagram.komi)
+        position = diagram.position(game._line)
+        ending = game._stuck(position) or game._passed_out(position)
+        game._steps = [_Step(position.to_move.opponent, PASS, position, diagram.prisoners, ending)]
+        return game
 
     def _stones(self, colour: Colour) -> tuple[int, int]:
         own, foe, *_, to_move = self.position
@@ -276,18 +269,18 @@ class Game:
             return None
         return Ending.NO_MOVE
 
+    def _passed_out(self, position: Position) -> Ending | None:
+        if self._line.scored_by_passes(position.own, position.foe, position.passes):
+            return Ending.PASSES
+        return Ending.THREE_PASSES if self._line.drawn_by_passes(position.passes) else None
+
     def _pass(self, position: Position) -> _Step:
         own, foe, _, lead, passes, colour = position
         ending = self.ending or self._stuck(position)
-        if not ending:
-            if not self._line.passing:
-                raise IllegalMoveError(PASS, "no passing")
-            if self._line.scored_by_passes(own, foe, passes + 1):
-                ending = Ending.PASSES
-            elif self._line.drawn_by_passes(passes + 1):
-                ending = Ending.THREE_PASSES
+        if not (ending or self._line.passing):
+            raise IllegalMoveError(PASS, "no passing")
         after = Position(foe, own, 0, -lead, passes + 1, colour.opponent)
-        return _Step(colour, PASS, after, self.prisoners, ending)
+        return _Step(colour, PASS, after, self.prisoners, ending or self._passed_out(after))
 
     def _place(self, position: Position, move: Move) -> _Step:
         own, foe, ko, lead, _, colour = position

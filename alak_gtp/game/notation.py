@@ -3,7 +3,8 @@
 import math
 import re
 from enum import StrEnum
-from typing import NamedTuple
+from operator import index
+from typing import NamedTuple, Self, SupportsIndex
 
 from alak_gtp.errors import IllegalMoveError, InputError
 from alak_gtp.game.rules import MAX_SIZE
@@ -40,10 +41,17 @@ BLACK = Colour.BLACK
 WHITE = Colour.WHITE
 
 
-class Move(NamedTuple):
+class _MoveFields(NamedTuple):
+    point: int
+
+
+class Move(_MoveFields):
     """A stone on `point`, counted from 0 at A1, or `PASS`, whose point is -1."""
 
-    point: int
+    __slots__ = ()
+
+    def __new__(cls, point: SupportsIndex) -> Self:
+        return tuple.__new__(cls, (index(point),))  # A NumPy integer would overflow a bitboard.
 
     def __str__(self) -> str:
         if 0 <= self.point < MAX_SIZE:
@@ -103,8 +111,13 @@ def parse_number(text: str) -> float:
 
 
 def format_number(number: float) -> str:
-    """`2` rather than `2.0`, and without the noise that sums of floats gather."""
-    return f"{number + 0.0:.12g}"
+    """`2` rather than `2.0`, with no exponent, and without the noise that sums of floats gather."""
+    text = f"{number + 0.0:.12g}"
+    if "e" not in text:
+        return text
+    from decimal import Decimal
+
+    return f"{Decimal(text):f}"
 
 
 def format_result(black_margin: float) -> str:

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 from functools import cache
-from typing import NamedTuple
+from operator import index
+from typing import NamedTuple, SupportsIndex
 
 from alak_gtp.errors import InputError, unknown_name
 from alak_gtp.game.kernels.bitboard import Line
@@ -53,10 +54,10 @@ def rules_named(name: str) -> Rules:
         raise unknown_name("rule set", name, list(_RULES)) from None
 
 
-def checked_size(size: int) -> int:
-    if not isinstance(size, int) or not 1 <= size <= MAX_SIZE:
+def checked_size(size: SupportsIndex) -> int:
+    if not hasattr(size, "__index__") or not 1 <= index(size) <= MAX_SIZE:
         raise InputError(f"a board has 1 to {MAX_SIZE} points, not {size!r}")
-    return size
+    return index(size)
 
 
 @cache

@@ -1,11 +1,13 @@
 """Loads and saves SGF files."""
 
 import os
+from collections.abc import Iterator
 
 from alak_gtp.errors import InputError
 from alak_gtp.files import replacing
 from alak_gtp.game.game import Game
-from alak_gtp.sgf.reader import from_sgf
+from alak_gtp.game.rules import DEFAULT_RULES
+from alak_gtp.sgf.reader import SgfRecord, from_sgf, records_in
 from alak_gtp.text import read_bytes
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -18,12 +20,22 @@ def typed_path(text: str) -> str:
     return os.path.expanduser(text)
 
 
-def load_game(path: str, rules: str, moves: int | None = None) -> Game:
-    """A file's first game. `rules` applies if it names no rule set."""
+def read_sgf(path: str | os.PathLike[str], *, rules: str = DEFAULT_RULES) -> Iterator[SgfRecord]:
+    """Each game of a file, with its properties. `rules` applies where one names no rule set."""
+    _refuse_special(os.fspath(path), "read")
+    data = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        yield from records_in(data, rules)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def load_game(path: str, rules: str, moves: int | None = None, index: int = 0) -> Game:
+    """A file's game, counted from 0. `rules` applies if it names no rule set."""
     _refuse_special(path, "read")
     data = read_bytes(path, MAX_FILE_BYTES)
     try:
-        return from_sgf(data, moves=moves, rules=rules)
+        return from_sgf(data, index=index, moves=moves, rules=rules)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -53,17 +53,14 @@ class SgfError(Exception):
         self.offset = offset
 
 
-def main_line(text: str, index: int) -> list[Node]:
-    """The nodes of a collection's game, counted from 0, taking every first variation."""
-    found, end = 0, 0
+def main_lines(text: str) -> Iterator[list[Node]]:
+    """The nodes of each game of a collection, taking every first variation."""
+    end = 0
     while start := _START.search(text, end):
         nodes, end = _game(text, start.start())
-        if found == index:
-            return nodes
-        found += 1
-    if not found:
+        yield nodes
+    if not end:
         raise InputError("this is not SGF: no game starts with '(;'")
-    raise InputError(f"there is no game {index}: the collection's are 0 to {found - 1}")
 
 
 def _game(text: str, start: int) -> tuple[list[Node], int]:

@@ -1,7 +1,8 @@
 """Makes a game out of an SGF record."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from alak_gtp.errors import InputError
@@ -10,7 +11,7 @@ from alak_gtp.game.notation import BLACK, WHITE, Colour, Move, parse_number, sho
 from alak_gtp.game.rules import DEFAULT_RULES, rules_named
 from alak_gtp.sgf.decoding import decoded
 from alak_gtp.sgf.grid import Grid
-from alak_gtp.sgf.parser import Node, SgfError, Value, main_line
+from alak_gtp.sgf.parser import Node, SgfError, Value, main_lines
 
 _T = TypeVar("_T")
 
@@ -19,6 +20,11 @@ _SETUP_MARKS = {"AE": ".", "AB": "x", "AW": "o"}
 
 # A Go editor fills in one of these unasked, so it says nothing about which Alak was played.
 _GO_RULES = r"$|japan|jp|chin|cn|korea|aga|bga|french|nz|newzealand|goe|ing|tromp|simple|stone|ko"
+
+
+class SgfRecord(NamedTuple):
+    game: Game
+    properties: dict[str, str]
 
 
 class _Event(NamedTuple):
@@ -40,15 +46,35 @@ def from_sgf(
     if moves is not None and moves < 0:
         raise InputError(f"cannot stop after {moves} moves")
     text = sgf if isinstance(sgf, str) else decoded(sgf)
+    with _placing_faults(text):
+        for found, nodes in enumerate(main_lines(text)):
+            if found == index:
+                return _game(nodes, rules, moves)
+    raise InputError(f"there is no game {index}: the collection's are 0 to {found}")
+
+
+def records_in(sgf: str | bytes, rules: str) -> Iterator[SgfRecord]:
+    text = sgf if isinstance(sgf, str) else decoded(sgf)
+    with _placing_faults(text):
+        for nodes in main_lines(text):
+            properties = {name: values[0].raw for name, values in nodes[0].items()}
+            yield SgfRecord(_game(nodes, rules, None), properties)
+
+
+def _game(nodes: list[Node], rules: str, moves: int | None) -> Game:
+    _first(nodes, "GM", _check_game_number, None)
+    grid = _first(nodes, "SZ", Grid.parse, _DEFAULT_GRID)
+    # Every point is read first, so that a Go game is refused however little of it is wanted.
+    events = [_event(node, grid) for node in nodes if node]
+    rules = _first(nodes, "RU", _rule_set, None) or rules
+    komi = _first(nodes, "KM", _komi, 0.0)
+    return _replay(Game(grid.size, rules, komi), events, moves)
+
+
+@contextmanager
+def _placing_faults(text: str) -> Iterator[None]:
     try:
-        nodes = main_line(text, index)
-        _first(nodes, "GM", _check_game_number, None)
-        grid = _first(nodes, "SZ", Grid.parse, _DEFAULT_GRID)
-        # Every point is read first, so that a Go game is refused however little of it is wanted.
-        events = [_event(node, grid) for node in nodes if node]
-        rules = _first(nodes, "RU", _rule_set, None) or rules
-        komi = _first(nodes, "KM", _komi, 0.0)
-        return _replay(Game(grid.size, rules, komi), events, moves)
+        yield
     except SgfError as error:
         raise InputError(f"{_place(text, error.offset)}: {error}") from None
 

@@ -11,6 +11,7 @@ from alak_gtp.sgf import COORDINATES
 from alak_gtp.version import VERSION
 
 _MOVES_PER_LINE = 12
+_MAX_SQUARE = 25
 _FROM_THE_GAME = {"FF", "GM", "CA", "SZ", "RU", "KM", "AB", "AW", "AE", "PL", "B", "W"}
 
 
@@ -29,12 +30,19 @@ def to_sgf(game: Game, **properties: str) -> str:
 
 
 @cache
-def move_node(colour: Colour, move: Move) -> str:
-    return f";{colour.letter}[{'' if move == PASS else _point(move.point)}]"
+def move_node(colour: Colour, move: Move, row: int = 0) -> str:
+    return f";{colour.letter}[{'' if move == PASS else _point(move.point, row)}]"
 
 
-def game_tree(start: Game, nodes: Sequence[str], properties: Mapping[str, str]) -> str:
-    """For a caller that has moves which it trusts, and need not replay them from `start`."""
+def game_tree(
+    start: Game, nodes: Sequence[str], properties: Mapping[str, str], *, square: bool = False
+) -> str:
+    """For a caller that has moves which it trusts, and need not replay them from `start`.
+
+    `square` is GoGui's form, whose nodes are on the bottom row: `start.size - 1`.
+    """
+    if square and start.size > _MAX_SQUARE:
+        raise InputError(f"GoGui's square boards have at most {_MAX_SQUARE} points a side")
     for name in properties:
         if not re.fullmatch("[A-Z]+", name) or name in _FROM_THE_GAME:
             raise InputError(f"{shown(name)} is not an SGF property that can be added to a game")
@@ -43,23 +51,23 @@ def game_tree(start: Game, nodes: Sequence[str], properties: Mapping[str, str]) 
         "GM": "1",
         "CA": "UTF-8",
         "AP": f"Alak:{VERSION}",
-        "SZ": f"{start.size}:1" if start.size > 1 else "1",
+        "SZ": str(start.size) if square or start.size == 1 else f"{start.size}:1",
         "RU": start.rules,
         "KM": format_number(start.komi),
         **properties,
     }
     lines = ["(;" + "".join(_property(name, [value]) for name, value in root.items())]
-    lines[0] += _setup(start)
+    lines[0] += _setup(start, start.size - 1 if square else 0)
     lines += (
         "".join(nodes[i : i + _MOVES_PER_LINE]) for i in range(0, len(nodes), _MOVES_PER_LINE)
     )
     return "\n".join(lines) + ")\n"
 
 
-def _setup(start: Game) -> str:
+def _setup(start: Game, row: int) -> str:
     text = ""
     for name, stone in (("AB", "x"), ("AW", "o")):
-        if points := [_point(point) for point, mark in enumerate(start.board) if mark == stone]:
+        if points := [_point(n, row) for n, mark in enumerate(start.board) if mark == stone]:
             text += _property(name, points)
     return text + _turn(start.to_move) if text or start.to_move != BLACK else ""
 
@@ -68,8 +76,8 @@ def _turn(colour: Colour) -> str:
     return f"PL[{colour.letter}]"
 
 
-def _point(point: int) -> str:
-    return COORDINATES[point] + "a"
+def _point(point: int, row: int) -> str:
+    return COORDINATES[point] + COORDINATES[row]
 
 
 def _property(name: str, values: Iterable[str]) -> str:

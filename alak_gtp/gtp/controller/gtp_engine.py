@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import monotonic
-from typing import Self
 
 from alak_gtp.engine import DEFAULT_SECONDS, Choice, Engine, Limits
 from alak_gtp.errors import InputError, RunError, warn
@@ -62,12 +61,6 @@ class GtpEngine(Engine):
         self._has_warned = False
         self._last_command = ""
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         """End the program, and all that it started."""
         if self._connection:
@@ -76,6 +69,11 @@ class GtpEngine(Engine):
                 self._connection.process.wait(_QUIT_SECONDS)
             finally:
                 self._kill()
+
+    def abort(self) -> None:
+        """From another thread: kill the program, so that the call in hand raises `RunError`."""
+        if connection := self._connection:
+            connection.process.kill_family()
 
     def reset(self) -> None:
         self._told = []
