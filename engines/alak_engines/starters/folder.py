@@ -32,7 +32,7 @@ STARTERS = {
     "c": Starter(
         source="engine.c",
         function="choose_move",
-        build="cc -O2 -o engine engine.c",
+        build="cc -O2 -g -o engine engine.c",
         keep="cp engine previous",
         command="./engine",
         previous_command="./previous",

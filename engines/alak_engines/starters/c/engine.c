@@ -1,19 +1,25 @@
 /* An Alak engine that speaks GTP. Make it yours by replacing choose_move.
  *
- *   cc -O2 -o engine engine.c
- *   ./engine [SECONDS]      seconds a move, until the controller sets a clock
+ *   cc -O2 -g -o engine engine.c
+ *   ./engine [SECONDS] [--option NAME=VALUE]...
+ *
+ * SECONDS is the time for a move, until the controller sets a clock.
  *
  * The referee ends a game on repetition or at the move limit, so neither is counted here.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <ctype.h>
 #include <math.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+#if __has_include(<execinfo.h>)
+#include <execinfo.h>
+#endif
 
 /* ---- The rules ---- */
 
@@ -78,6 +84,22 @@ static double margin(const Position *p) {
 
 /* ---- The player ---- */
 
+enum { FINAL = 1000000 }; /* A finished game outweighs any guess. */
+
+/* Options, which `alak tune` can set. */
+static double max_depth = 40; /* --option depth=N */
+static double end_bonus = 0;  /* --option ends=X. What the guess adds for a stone beside an empty end point. */
+
+/* What the last choose_move found, for alak-last_search. */
+static struct { double margin; int depth; long nodes; } found;
+
+/* The mover's likely final margin, in a game that is not over. */
+static double guess(const Position *p) {
+  int ends = (p->board[1] == EMPTY ? p->board[2] % EDGE : 0) +
+             (p->board[size] == EMPTY ? p->board[size - 1] % EDGE : 0);
+  return margin(p) + end_bonus * p->mover * ends;
+}
+
 static double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
@@ -87,8 +109,9 @@ static double now(void) {
 /* The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning. */
 static double search(const Position *p, int depth, double deadline) {
   double best = -INFINITY;
-  if (p->passes >= 2) return 1000 * margin(p); /* A finished game outweighs any guess. */
-  if (depth == 0 || (depth > 1 && now() > deadline)) return margin(p);
+  found.nodes++;
+  if (p->passes >= 2) return FINAL * margin(p);
+  if (depth == 0 || (depth > 1 && now() > deadline)) return guess(p);
   Position next;
   for (int move = PASS; move <= size; move++) {
     if (!play(p, move, &next)) continue;
@@ -102,7 +125,7 @@ static double search(const Position *p, int depth, double deadline) {
 static int choose_move(const Position *p, double seconds) {
   double deadline = now() + seconds;
   int choice = PASS;
-  for (int depth = 0; depth < 40; depth++) {
+  for (int depth = 0; depth < max_depth; depth++) {
     double best = -INFINITY;
     int best_move = PASS;
     Position next;
@@ -113,6 +136,8 @@ static int choose_move(const Position *p, double seconds) {
     }
     if (depth > 0 && now() > deadline) break; /* This depth was cut short. */
     choice = best_move;
+    found.margin = best * best >= FINAL * 100.0 ? best / FINAL : best;
+    found.depth = depth + 1;
   }
   return choice;
 }
@@ -121,7 +146,7 @@ static int choose_move(const Position *p, double seconds) {
 
 static const char COMMANDS[] =
     "protocol_version\nname\nversion\nknown_command\nlist_commands\nquit\nboardsize\nclear_board\n"
-    "komi\nplay\ngenmove\nkata-list_time_settings\nkata-time_settings\ntime_left";
+    "komi\nplay\ngenmove\nkata-list_time_settings\nkata-time_settings\ntime_left\nalak-last_search";
 static Position game;
 static double move_seconds = 0.1;
 
@@ -185,9 +210,15 @@ static const char *obey(const char *command, const char *args[]) {
     game = next;
   } else if (!strcmp(command, "genmove")) {
     if (!give_turn(args[0], &p)) return "?syntax error";
+    found.nodes = 0;
     int move = p.passes >= 2 ? PASS : choose_move(&p, move_seconds);
     if (play(&p, move, &next)) game = next;
     return move_name(move);
+  } else if (!strcmp(command, "alak-last_search")) {
+    static char text[80];
+    snprintf(text, sizeof text, "margin %g depth %d nodes %ld", found.margin, found.depth,
+             found.nodes);
+    return found.nodes ? text : "";
   } else if (!strcmp(command, "kata-time_settings")) { /* SYSTEM MAIN [PERIOD MOVES] */
     if (!read_number(args[1], &number)) return "?syntax error";
     if (number > 0) allot(number, 0);
@@ -201,9 +232,30 @@ static const char *obey(const char *command, const char *args[]) {
   return "";
 }
 
+static bool read_argument(const char *word) {
+  if (!strncmp(word, "depth=", 6)) return read_number(word + 6, &max_depth);
+  if (!strncmp(word, "ends=", 5)) return read_number(word + 5, &end_bonus);
+  return !strcmp(word, "--option") || read_number(word, &move_seconds);
+}
+
+/* A tournament keeps stderr. `addr2line -e engine +0x1234` turns an offset into a line. */
+static void report_crash(int number) {
+  fprintf(stderr, "fatal signal %d\n", number);
+#if __has_include(<execinfo.h>)
+  void *stack[32];
+  backtrace_symbols_fd(stack, backtrace(stack, 32), 2);
+#endif
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
 int main(int argc, char **argv) {
-  if (argc > 1 && !read_number(argv[1], &move_seconds)) {
-    fputs("usage: engine [SECONDS]\n", stderr);
+  signal(SIGSEGV, report_crash);
+  signal(SIGFPE, report_crash);
+  signal(SIGABRT, report_crash);
+  for (int at = 1; at < argc; at++) {
+    if (read_argument(argv[at])) continue;
+    fputs("usage: engine [SECONDS] [--option depth=N] [--option ends=X]\n", stderr);
     return 2;
   }
   game = empty_board();

@@ -1,7 +1,9 @@
 // An Alak engine that speaks GTP. Make it yours by replacing chooseMove. It needs Java 17.
 //
 //   javac -d classes Engine.java && jar cfe engine.jar Engine -C classes .
-//   java -jar engine.jar [SECONDS]      seconds a move, until the controller sets a clock
+//   java -jar engine.jar [SECONDS] [--option NAME=VALUE]...
+//
+// SECONDS is the time for a move, until the controller sets a clock.
 //
 // The referee ends a game on repetition or at the move limit, so neither is counted here.
 import java.io.BufferedReader;
@@ -70,14 +72,32 @@ public class Engine {
 
   // ---- The player ----
 
+  static final double FINAL = 1e6; // A finished game outweighs any guess.
+
+  // Options, which `alak tune` can set.
+  static double maxDepth = 40; // --option depth=N
+  static double endBonus = 0; // --option ends=X. What the guess adds for a stone beside an empty end point.
+
+  // What the last chooseMove found, for alak-last_search.
+  static String found = "";
+  static long nodes;
+
+  /** The mover's likely final margin, in a game that is not over. */
+  static double guess(Position p) {
+    int ends = (p.board[1] == EMPTY ? p.board[2] % EDGE : 0)
+        + (p.board[size] == EMPTY ? p.board[size - 1] % EDGE : 0);
+    return margin(p) + endBonus * p.mover * ends;
+  }
+
   static double now() {
     return System.nanoTime() / 1e9;
   }
 
   /** The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning. */
   static double search(Position p, int depth, double deadline) {
-    if (p.passes >= 2) return 1000 * margin(p); // A finished game outweighs any guess.
-    if (depth == 0 || (depth > 1 && now() > deadline)) return margin(p);
+    nodes++;
+    if (p.passes >= 2) return FINAL * margin(p);
+    if (depth == 0 || (depth > 1 && now() > deadline)) return guess(p);
     double best = Double.NEGATIVE_INFINITY;
     for (int move = PASS; move <= size; move++) {
       Position next = play(p, move);
@@ -90,7 +110,7 @@ public class Engine {
   static int chooseMove(Position p, double seconds) {
     double deadline = now() + seconds;
     int choice = PASS;
-    for (int depth = 0; depth < 40; depth++) {
+    for (int depth = 0; depth < maxDepth; depth++) {
       double best = Double.NEGATIVE_INFINITY;
       int bestMove = PASS;
       for (int move = PASS; move <= size; move++) {
@@ -104,6 +124,8 @@ public class Engine {
       }
       if (depth > 0 && now() > deadline) break; // This depth was cut short.
       choice = bestMove;
+      double margin = Math.abs(best) >= FINAL / 100 ? best / FINAL : best;
+      found = "margin " + margin + " depth " + (depth + 1);
     }
     return choice;
   }
@@ -112,12 +134,19 @@ public class Engine {
 
   static final List<String> COMMANDS = List.of("protocol_version", "name", "version",
       "known_command", "list_commands", "quit", "boardsize", "clear_board", "komi", "play",
-      "genmove", "kata-list_time_settings", "kata-time_settings", "time_left");
+      "genmove", "kata-list_time_settings", "kata-time_settings", "time_left", "alak-last_search");
   static Position game = emptyBoard();
   static double moveSeconds = 0.1;
 
+  /** Any other exception is a bug, and Java prints its stack to stderr. */
+  static class Refusal extends RuntimeException {
+    Refusal(String text) {
+      super(text);
+    }
+  }
+
   static void require(boolean condition, String refusal) {
-    if (!condition) throw new IllegalArgumentException(refusal);
+    if (!condition) throw new Refusal(refusal);
   }
 
   static String moveName(int move) {
@@ -171,10 +200,13 @@ public class Engine {
       }
       case "genmove" -> {
         Position p = withTurn(words[1]);
+        found = "";
+        nodes = 0;
         int move = p.passes >= 2 ? PASS : chooseMove(p, moveSeconds);
         if (play(p, move) != null) game = play(p, move);
         return moveName(move);
       }
+      case "alak-last_search" -> { return found + " nodes " + nodes; }
       case "kata-list_time_settings" -> { return "absolute byoyomi canadian fischer"; }
       case "kata-time_settings" -> { // SYSTEM MAIN [PERIOD MOVES]
         if (number(words[2]) > 0) allot(words[2], "0");
@@ -187,7 +219,11 @@ public class Engine {
   }
 
   public static void main(String[] args) throws IOException {
-    if (args.length > 0) moveSeconds = number(args[0]);
+    for (String word : args) {
+      if (word.startsWith("depth=")) maxDepth = number(word.substring(6));
+      else if (word.startsWith("ends=")) endBonus = number(word.substring(5));
+      else if (!word.equals("--option")) moveSeconds = number(word);
+    }
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
     for (String line; (line = input.readLine()) != null; ) {
       List<String> words = new ArrayList<>(List.of(line.split("#", 2)[0].trim().split("\\s+")));
@@ -196,7 +232,7 @@ public class Engine {
       words.addAll(Collections.nCopies(5, ""));
       try {
         System.out.print("=" + id + " " + obey(words.toArray(new String[0])) + "\n\n");
-      } catch (IllegalArgumentException refusal) {
+      } catch (Refusal refusal) {
         System.out.print("?" + id + " " + refusal.getMessage() + "\n\n");
       }
       System.out.flush(); // A reply must not wait in a buffer.

@@ -1,6 +1,8 @@
 // An Alak engine that speaks GTP. Make it yours by replacing chooseMove.
 //
-//   node engine.mjs [SECONDS]      seconds a move, until the controller sets a clock
+//   node engine.mjs [SECONDS] [--option NAME=VALUE]...
+//
+// SECONDS is the time for a move, until the controller sets a clock.
 //
 // The referee ends a game on repetition or at the move limit, so neither is counted here.
 import { createInterface } from "node:readline";
@@ -63,12 +65,30 @@ function margin(p) {
 
 // ---- The player ----
 
+const FINAL = 1e6; // A finished game outweighs any guess.
+
+// `alak tune` can set these.
+const options = {
+  depth: 40,
+  ends: 0, // What the guess adds for a stone beside an empty end point.
+};
+
+// What the last chooseMove found, for alak-last_search.
+let found = { nodes: 0 };
+
+// The mover's likely final margin, in a game that is not over.
+function guess(p) {
+  const holder = (end, beside) => (p.board[end] === EMPTY ? p.board[beside] % EDGE : 0);
+  return margin(p) + options.ends * p.mover * (holder(1, 2) + holder(size, size - 1));
+}
+
 const now = () => performance.now() / 1000;
 
 // The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning.
 function search(p, depth, deadline) {
-  if (p.passes >= 2) return 1000 * margin(p); // A finished game outweighs any guess.
-  if (depth === 0 || (depth > 1 && now() > deadline)) return margin(p);
+  found.nodes++;
+  if (p.passes >= 2) return FINAL * margin(p);
+  if (depth === 0 || (depth > 1 && now() > deadline)) return guess(p);
   let best = -Infinity;
   for (let move = PASS; move <= size; move++) {
     const next = play(p, move);
@@ -81,7 +101,7 @@ function search(p, depth, deadline) {
 function chooseMove(p, seconds) {
   const deadline = now() + seconds;
   let choice = PASS;
-  for (let depth = 0; depth < 40; depth++) {
+  for (let depth = 0; depth < options.depth; depth++) {
     let best = -Infinity, bestMove = PASS;
     for (let move = PASS; move <= size; move++) {
       const next = play(p, move);
@@ -90,6 +110,8 @@ function chooseMove(p, seconds) {
     }
     if (depth > 0 && now() > deadline) break; // This depth was cut short.
     choice = bestMove;
+    found.margin = Math.abs(best) >= FINAL / 100 ? best / FINAL : best;
+    found.depth = depth + 1;
   }
   return choice;
 }
@@ -100,10 +122,12 @@ const LETTERS = [..."ABCDEFGHJKLMNOPQRSTUVWXYZ"];
 const POINTS = ["", "A", "B"].flatMap((first) => LETTERS.map((last) => `${first}${last}1`));
 const MOVE_NAMES = ["pass", ...POINTS.slice(0, MAX_SIZE)];
 let game = emptyBoard();
-let moveSeconds = number(process.argv[2] ?? 0.1);
+let moveSeconds = 0.1;
+
+class Refusal extends Error {}
 
 function refuse(text) {
-  throw new Error(text);
+  throw new Refusal(text);
 }
 
 function number(word) {
@@ -149,15 +173,24 @@ const COMMANDS = {
   },
   genmove(colour) {
     const p = withTurn(colour);
+    found = { nodes: 0 };
     const move = p.passes >= 2 ? PASS : chooseMove(p, moveSeconds);
     game = play(p, move) ?? game;
     return MOVE_NAMES[move];
   },
+  "alak-last_search": () => Object.entries(found).flat().join(" "),
   "kata-list_time_settings": () => "absolute byoyomi canadian fischer",
   "kata-time_settings": (system, main, period = 0, moves = 0) =>
     number(main) > 0 ? allot(main, 0) : allot(period, moves),
   time_left: (colour, seconds, moves) => allot(seconds, moves),
 };
+
+for (const word of process.argv.slice(2).filter((each) => each !== "--option")) {
+  const [name, value] = word.split("=");
+  if (value === undefined) moveSeconds = number(word);
+  else if (Object.hasOwn(options, name)) options[name] = number(value);
+  else throw new Error(`unknown option ${name}`);
+}
 
 for await (const line of createInterface({ input: process.stdin })) {
   const words = line.split("#")[0].match(/\S+/g);
@@ -168,6 +201,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     if (!Object.hasOwn(COMMANDS, command)) refuse("unknown command");
     console.log(`=${id} ${COMMANDS[command](...args) ?? ""}\n`); // A blank line ends a reply.
   } catch (error) {
+    if (!(error instanceof Refusal)) throw error; // A bug: Node prints its stack to stderr.
     console.log(`?${id} ${error.message}\n`);
   }
   if (command === "quit") break;

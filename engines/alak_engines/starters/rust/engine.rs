@@ -1,7 +1,9 @@
 //! An Alak engine that speaks GTP. Make it yours by replacing `choose_move`.
 //!
 //!     rustc -O --edition 2021 engine.rs
-//!     ./engine [SECONDS]      seconds a move, until the controller sets a clock
+//!     ./engine [SECONDS] [--option NAME=VALUE]...
+//!
+//! SECONDS is the time for a move, until the controller sets a clock.
 //!
 //! The referee ends a game on repetition or at the move limit, so neither is counted here.
 use std::io::{self, BufRead, Write};
@@ -83,45 +85,70 @@ impl Position {
 
 // ---- The player ----
 
-/// The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning.
-fn search(p: &Position, depth: u32, deadline: Instant) -> f64 {
-    if p.passes >= 2 {
-        return 1000.0 * p.margin(); // A finished game outweighs any guess.
-    }
-    if depth == 0 || (depth > 1 && Instant::now() > deadline) {
-        return p.margin();
-    }
-    let mut best = f64::NEG_INFINITY;
-    for next in (PASS..=p.size).filter_map(|point| p.play(point)) {
-        best = best.max(-search(&next, depth - 1, deadline));
-    }
-    best
+const FINAL: f64 = 1e6; // A finished game outweighs any guess.
+
+#[derive(Default)]
+struct Player {
+    seconds: f64,
+    // Options, which `alak tune` can set.
+    max_depth: u32, // --option depth=N
+    end_bonus: f64, // --option ends=X. What the guess adds for a stone beside an empty end point.
+    // What the last `choose_move` found, for alak-last_search.
+    found: String,
+    nodes: u64,
 }
 
-/// REPLACE THIS: return a legal point or PASS within `seconds`.
-fn choose_move(p: &Position, seconds: f64) -> usize {
-    let deadline = Instant::now() + Duration::from_secs_f64(seconds.clamp(0.0, 1e6));
-    let mut choice = PASS;
-    for depth in 0..40 {
-        let (mut best, mut best_move) = (f64::NEG_INFINITY, PASS);
-        for point in PASS..=p.size {
-            match p.play(point).map(|next| -search(&next, depth, deadline)) {
-                Some(value) if value > best => (best, best_move) = (value, point),
-                _ => {}
-            }
-        }
-        if depth > 0 && Instant::now() > deadline {
-            break; // This depth was cut short.
-        }
-        choice = best_move;
+impl Player {
+    /// The mover's likely final margin, in a game that is not over.
+    fn guess(&self, p: &Position) -> f64 {
+        let holder = |end: usize, beside: usize| (p.board[end] == EMPTY) as i8 * p.board[beside];
+        let ends = holder(1, 2) % EDGE + holder(p.size, p.size - 1) % EDGE;
+        p.margin() + self.end_bonus * (p.mover * ends) as f64
     }
-    choice
+
+    /// The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning.
+    fn search(&mut self, p: &Position, depth: u32, deadline: Instant) -> f64 {
+        self.nodes += 1;
+        if p.passes >= 2 {
+            return FINAL * p.margin();
+        }
+        if depth == 0 || (depth > 1 && Instant::now() > deadline) {
+            return self.guess(p);
+        }
+        let mut best = f64::NEG_INFINITY;
+        for next in (PASS..=p.size).filter_map(|point| p.play(point)) {
+            best = best.max(-self.search(&next, depth - 1, deadline));
+        }
+        best
+    }
+
+    /// REPLACE THIS: return a legal point or PASS within `self.seconds`.
+    fn choose_move(&mut self, p: &Position) -> usize {
+        let deadline = Instant::now() + Duration::from_secs_f64(self.seconds.clamp(0.0, 1e6));
+        let mut choice = PASS;
+        for depth in 0..self.max_depth {
+            let (mut best, mut best_move) = (f64::NEG_INFINITY, PASS);
+            for point in PASS..=p.size {
+                match p.play(point).map(|next| -self.search(&next, depth, deadline)) {
+                    Some(value) if value > best => (best, best_move) = (value, point),
+                    _ => {}
+                }
+            }
+            if depth > 0 && Instant::now() > deadline {
+                break; // This depth was cut short.
+            }
+            choice = best_move;
+            let margin = if best.abs() >= FINAL / 100.0 { best / FINAL } else { best };
+            self.found = format!("margin {margin} depth {}", depth + 1);
+        }
+        choice
+    }
 }
 
 // ---- The protocol ----
 
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize \
-    clear_board komi play genmove kata-list_time_settings kata-time_settings time_left";
+    clear_board komi play genmove kata-list_time_settings kata-time_settings time_left alak-last_search";
 const SYNTAX: &str = "syntax error";
 type Outcome<T> = Result<T, &'static str>;
 
@@ -154,7 +181,7 @@ fn allot(seconds: &str, moves: &str) -> Outcome<f64> {
 }
 
 /// Carry out a command, and return the reply's text.
-fn obey(words: &[&str], game: &mut Position, seconds: &mut f64) -> Outcome<String> {
+fn obey(words: &[&str], game: &mut Position, player: &mut Player) -> Outcome<String> {
     let word = |index: usize| words.get(index).copied().unwrap_or("");
     match word(0) {
         "protocol_version" => return Ok("2".into()),
@@ -175,23 +202,33 @@ fn obey(words: &[&str], game: &mut Position, seconds: &mut f64) -> Outcome<Strin
         }
         "genmove" => {
             let p = with_turn(game, word(1))?;
-            let point = if p.passes >= 2 { PASS } else { choose_move(&p, *seconds) };
+            (player.found, player.nodes) = (String::new(), 0);
+            let point = if p.passes >= 2 { PASS } else { player.choose_move(&p) };
             *game = p.play(point).unwrap_or(*game);
             return Ok(move_name(point));
         }
+        "alak-last_search" => return Ok(format!("{} nodes {}", player.found, player.nodes)),
         "kata-list_time_settings" => return Ok("absolute byoyomi canadian fischer".into()),
         // SYSTEM MAIN [PERIOD MOVES]
-        "kata-time_settings" if number(word(2))? > 0.0 => *seconds = allot(word(2), "0")?,
-        "kata-time_settings" => *seconds = allot(word(3), word(4))?,
-        "time_left" => *seconds = allot(word(2), word(3))?, // COLOUR SECONDS MOVES
+        "kata-time_settings" if number(word(2))? > 0.0 => player.seconds = allot(word(2), "0")?,
+        "kata-time_settings" => player.seconds = allot(word(3), word(4))?,
+        "time_left" => player.seconds = allot(word(2), word(3))?, // COLOUR SECONDS MOVES
         _ => return Err("unknown command"),
     }
     Ok(String::new())
 }
 
 fn main() -> io::Result<()> {
-    let given = std::env::args().nth(1);
-    let mut seconds = number(given.as_deref().unwrap_or("0.1")).expect("usage: engine [SECONDS]");
+    std::env::set_var("RUST_BACKTRACE", "1"); // A panic prints its stack to stderr.
+    let mut player = Player { seconds: 0.1, max_depth: 40, ..Player::default() };
+    let value = |text: &str| number(text).expect("usage: engine [SECONDS] [--option NAME=VALUE]");
+    for word in std::env::args().skip(1).filter(|word| word != "--option") {
+        match word.split_once('=') {
+            Some(("depth", text)) => player.max_depth = value(text) as u32,
+            Some(("ends", text)) => player.end_bonus = value(text),
+            _ => player.seconds = value(&word),
+        }
+    }
     let mut game = Position::new(19, 0.0);
     for line in io::stdin().lock().lines() {
         let line = line?;
@@ -200,7 +237,7 @@ fn main() -> io::Result<()> {
             continue;
         }
         let id = if words[0].parse::<u64>().is_ok() { words.remove(0) } else { "" };
-        match obey(&words, &mut game, &mut seconds) {
+        match obey(&words, &mut game, &mut player) {
             Ok(text) => print!("={id} {text}\n\n"),
             Err(text) => print!("?{id} {text}\n\n"),
         }
