@@ -7,10 +7,11 @@ from alak_gtp.errors import InputError
 from alak_gtp.files import replacing
 from alak_gtp.game.game import Game
 from alak_gtp.game.rules import DEFAULT_RULES
-from alak_gtp.sgf.reader import SgfRecord, from_sgf, records_in
+from alak_gtp.sgf.reader import SgfRecord, from_sgf, trees_in
 from alak_gtp.text import read_bytes
 
 MAX_FILE_BYTES = 64 * 2**20
+MAX_COLLECTION_BYTES = 512 * 2**20  # The games of a long SPRT, with each move's comment.
 
 
 def typed_path(text: str) -> str:
@@ -22,10 +23,13 @@ def typed_path(text: str) -> str:
 
 def read_sgf(path: str | os.PathLike[str], *, rules: str = DEFAULT_RULES) -> Iterator[SgfRecord]:
     """Each game of a file, with its properties. `rules` applies where one names no rule set."""
+    if isinstance(path, str) and path.lstrip().startswith("(;"):
+        raise InputError("read_sgf takes a file's path: give SGF text to from_sgf")
     _refuse_special(os.fspath(path), "read")
-    data = read_bytes(path, MAX_FILE_BYTES)
+    data = read_bytes(path, MAX_COLLECTION_BYTES)
     try:
-        yield from records_in(data, rules)
+        for tree in trees_in(data, rules):
+            yield SgfRecord(tree.game(), tree.properties)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -1,38 +1,75 @@
-"""Makes a game out of an SGF record."""
+"""Reads the games of an SGF collection, and says where in the text a fault is."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import BLACK, WHITE, Colour, Move, parse_number, shown
-from alak_gtp.game.rules import DEFAULT_RULES, rules_named
+from alak_gtp.game.rules import DEFAULT_RULES
 from alak_gtp.sgf.decoding import decoded
-from alak_gtp.sgf.grid import Grid
-from alak_gtp.sgf.parser import Node, SgfError, Value, main_lines
+from alak_gtp.sgf.parser import SgfError, Tree, parse_trees
+from alak_gtp.sgf.replay import game_from
 
-_T = TypeVar("_T")
-
-_DEFAULT_GRID = Grid(19, 19)
-_SETUP_MARKS = {"AE": ".", "AB": "x", "AW": "o"}
-
-# A Go editor fills in one of these unasked, so it says nothing about which Alak was played.
-_GO_RULES = r"$|japan|jp|chin|cn|korea|aga|bga|french|nz|newzealand|goe|ing|tromp|simple|stone|ko"
+# These describe the whole game, but SGF lets them stand in any one node of it.
+_GAME_INFO = frozenset(
+    {"AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "HA", "KM", "ON", "OT"}
+    | {"PB", "PC", "PW", "RE", "RO", "RU", "SO", "TM", "US", "WR", "WT"}
+)
 
 
 class SgfRecord(NamedTuple):
-    game: Game
-    properties: dict[str, str]
+    game: Game  # The main line.
+    properties: dict[str, str]  # The root's, such as PB, PW and RE.
 
 
-class _Event(NamedTuple):
-    """What one node does: it sets up stones, moves, and then says whose turn it is."""
+class GameTree:
+    """One game of a collection. Nothing is replayed until it is asked for."""
 
-    setup: list[tuple[Value, range]]
-    turn: Colour | None
-    move: tuple[Value, Colour, Move] | None
+    def __init__(self, text: str, tree: Tree, rules: str) -> None:
+        self._text = text
+        self._tree = tree
+        self._rules = rules
+
+    @property
+    def properties(self) -> dict[str, str]:
+        """Several values of one property are joined by commas."""
+        root, *others = self._tree.line()
+        later = {name: node[name] for node in others for name in node if name in _GAME_INFO}
+        return {name: ",".join(v.prose for v in values) for name, values in (later | root).items()}
+
+    def game(self, moves: int | None = None) -> Game:
+        """The main line, up to `moves` moves."""
+        return self._line(0, moves)
+
+    def lines(self, limit: int) -> list[Game]:
+        """Each variation as a whole game, the main line first."""
+        return [self._line(number) for number in range(min(len(self._tree.leaves), limit))]
+
+    def comments(self) -> dict[int, str]:
+        """Those of the main line, by how many moves have been played."""
+        found: dict[int, list[str]] = {}
+        played = 0
+        for node in self._tree.line():
+            played += "B" in node or "W" in node
+            for value in node.get("C", ()):
+                found.setdefault(played, []).append(value.prose)
+        return {number: "\n".join(texts) for number, texts in found.items()}
+
+    def _line(self, number: int, moves: int | None = None) -> Game:
+        try:
+            return game_from(self._tree.line(number), self._rules, moves)
+        except SgfError as error:
+            raise _placed(self._text, error) from None
+
+
+def trees_in(sgf: str | bytes, rules: str = DEFAULT_RULES) -> Iterator[GameTree]:
+    """Broken syntax raises `InputError` here; any other fault only when its game is replayed."""
+    text = sgf if isinstance(sgf, str) else decoded(sgf)
+    try:
+        for tree in parse_trees(text):
+            yield GameTree(text, tree, rules)
+    except SgfError as error:
+        raise _placed(text, error) from None
 
 
 def from_sgf(
@@ -45,125 +82,13 @@ def from_sgf(
     """
     if moves is not None and moves < 0:
         raise InputError(f"cannot stop after {moves} moves")
-    text = sgf if isinstance(sgf, str) else decoded(sgf)
-    with _placing_faults(text):
-        for found, nodes in enumerate(main_lines(text)):
-            if found == index:
-                return _game(nodes, rules, moves)
+    for found, tree in enumerate(trees_in(sgf, rules)):
+        if found == index:
+            return tree.game(moves)
     raise InputError(f"there is no game {index}: the collection's are 0 to {found}")
 
 
-def records_in(sgf: str | bytes, rules: str) -> Iterator[SgfRecord]:
-    text = sgf if isinstance(sgf, str) else decoded(sgf)
-    with _placing_faults(text):
-        for nodes in main_lines(text):
-            properties = {name: values[0].raw for name, values in nodes[0].items()}
-            yield SgfRecord(_game(nodes, rules, None), properties)
-
-
-def _game(nodes: list[Node], rules: str, moves: int | None) -> Game:
-    _first(nodes, "GM", _check_game_number, None)
-    grid = _first(nodes, "SZ", Grid.parse, _DEFAULT_GRID)
-    # Every point is read first, so that a Go game is refused however little of it is wanted.
-    events = [_event(node, grid) for node in nodes if node]
-    rules = _first(nodes, "RU", _rule_set, None) or rules
-    komi = _first(nodes, "KM", _komi, 0.0)
-    return _replay(Game(grid.size, rules, komi), events, moves)
-
-
-@contextmanager
-def _placing_faults(text: str) -> Iterator[None]:
-    try:
-        yield
-    except SgfError as error:
-        raise InputError(f"{_place(text, error.offset)}: {error}") from None
-
-
-def _place(text: str, offset: int) -> str:
-    before = text[:offset].replace("\r\n", "\n").replace("\r", "\n")
+def _placed(text: str, error: SgfError) -> InputError:
+    before = text[: error.offset].replace("\r\n", "\n").replace("\r", "\n")
     line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-    return f"line {line}, column {column}"
-
-
-def _fault(value: Value, cause: object) -> SgfError:
-    return SgfError(value.offset, f"{value.name}[{shown(value.raw)[1:-1]}]: {cause}")
-
-
-def _read(value: Value, parse: Callable[[str], _T]) -> _T:
-    try:
-        return parse(value.text)
-    except InputError as error:
-        raise _fault(value, error) from None
-
-
-def _first(nodes: list[Node], name: str, parse: Callable[[str], _T], default: _T) -> _T:
-    return next((_read(node[name][0], parse) for node in nodes if name in node), default)
-
-
-def _check_game_number(text: str) -> None:
-    if text not in ("", "1"):
-        raise InputError("this is a record of another game: Alak is written as GM[1]")
-
-
-def _rule_set(text: str) -> str | None:
-    return None if re.match(_GO_RULES, text.lower()) else rules_named(text[:40]).name
-
-
-def _komi(text: str) -> float:
-    return parse_number(text.replace(",", ".") or "0")
-
-
-def _colour(text: str) -> Colour:
-    return Colour.parse({"1": "b", "2": "w"}.get(text, text))
-
-
-def _event(node: Node, grid: Grid) -> _Event:
-    setup = [(v, _read(v, grid.points)) for name in _SETUP_MARKS for v in node.get(name, ())]
-    moves = [(v, c, _read(v, grid.move)) for c in (BLACK, WHITE) for v in node.get(c.letter, ())]
-    if len(moves) > 1:
-        raise _fault(moves[1][0], "a node holds two moves: put ';' before each")
-    return _Event(setup, _first([node], "PL", _colour, None), moves[0] if moves else None)
-
-
-def _replay(game: Game, events: list[_Event], wanted: int | None) -> Game:
-    played = 0
-    setup: list[tuple[Value, range]] = []
-    turn = None  # Only where the record says whose it is.
-    for event in events:
-        setup += event.setup
-        if not event.move:
-            turn = event.turn or turn
-            continue
-        value, colour, move = event.move
-        if played == wanted:
-            turn = colour
-            break
-        game = _set_up(game, setup, turn or colour)
-        if turn and not played:
-            game = game.with_turn(turn)
-        played += 1
-        try:
-            game.play_as(colour, move)
-        except InputError as error:
-            raise _fault(value, f"at move {played}, {error}") from None
-        setup, turn = [], event.turn
-    game = _set_up(game, setup, turn or game.to_move)
-    return game.with_turn(turn) if turn else game
-
-
-def _set_up(game: Game, setup: list[tuple[Value, range]], to_move: Colour) -> Game:
-    """Changing the stones starts the game afresh from the new board."""
-    if not setup:
-        return game
-    marks = list(game.board)
-    for value, points in setup:
-        marks[points.start : points.stop] = _SETUP_MARKS[value.name] * len(points)
-    board, last = "".join(marks), setup[-1][0]
-    if board == game.board:
-        return game
-    if game.position.lead:
-        raise _fault(last, "setup stones after a capture would lose the count of prisoners")
-    try:
-        return Game.from_board(board, game.rules, game.komi, to_move)
-    except InputError as error:
-        raise _fault(last, f"after the setup stones, {error}") from None
+    return InputError(f"line {line}, column {column}: {error}")

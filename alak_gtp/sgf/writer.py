@@ -7,7 +7,8 @@ from functools import cache
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, PASS, Colour, Move, format_number, shown
-from alak_gtp.sgf import COORDINATES
+from alak_gtp.sgf import COORDINATES, START_PROPERTY
+from alak_gtp.sgf.parser import runs_on
 from alak_gtp.version import VERSION
 
 _MOVES_PER_LINE = 12
@@ -44,7 +45,7 @@ def game_tree(
     if square and start.size > _MAX_SQUARE:
         raise InputError(f"GoGui's square boards have at most {_MAX_SQUARE} points a side")
     for name in properties:
-        if not re.fullmatch("[A-Z]+", name) or name in _FROM_THE_GAME:
+        if not re.fullmatch("[A-Z]+", name) or name in (*_FROM_THE_GAME, START_PROPERTY):
             raise InputError(f"{shown(name)} is not an SGF property that can be added to a game")
     root = {
         "FF": "4",
@@ -69,6 +70,8 @@ def _setup(start: Game, row: int) -> str:
     for name, stone in (("AB", "x"), ("AW", "o")):
         if points := [_point(n, row) for n, mark in enumerate(start.board) if mark == stone]:
             text += _property(name, points)
+    if start.position.ko or start.position.passes or any(start.prisoners):
+        text += _property(START_PROPERTY, [start.to_text()])
     return text + _turn(start.to_move) if text or start.to_move != BLACK else ""
 
 
@@ -81,5 +84,9 @@ def _point(point: int, row: int) -> str:
 
 
 def _property(name: str, values: Iterable[str]) -> str:
-    escaped = (value.replace("\\", "\\\\").replace("]", "\\]") for value in values)
-    return name + "".join(f"[{value}]" for value in escaped)
+    return name + "".join(f"[{_escaped(value)}]" for value in values)
+
+
+def _escaped(value: str) -> str:
+    raw = value.replace("\\", "\\\\").replace("]", "\\]")
+    return raw.replace("[", "\\[") if runs_on(raw) else raw

@@ -35,6 +35,9 @@ SPELLINGS = {
     "lower case": PLAIN.lower(),
     "upper case": PLAIN.upper(),
     "old names": PLAIN.replace("SZ", "SiZe").replace("B[", "Black[").replace("KM", "KoMi"),
+    "old names in one case": PLAIN.replace("SZ", "size").replace("W[", "WHITE["),
+    "a move quoted in a comment": PLAIN.replace(";W[ea]", r"C[not ;W[aa\]];W[ea]"),
+    "a bracket in the last comment": PLAIN.replace(")", "C[(as in [3])])"),
     "spaces": PLAIN.replace("[", " [ ").replace(";", "\n\n\t; ").replace(":", "\xa0: "),
     "commas": PLAIN.replace("];", "], ;").replace("0.5", "0,5"),
     "CRLF": PLAIN.replace("\n", "\r\n").encode(),
@@ -76,6 +79,12 @@ def test_a_record_reads_the_same_however_it_was_saved(spelling):
         ("(;SZ[3:1]RU[Baljeu]AB[aa][ca]AW[ba])", "xox", BLACK),
         ("(;SZ[28:1];B[Aa];W[aa])", "o" + "." * 25 + "x.", BLACK),
         ("(;SZ[20];B[tt])", "." * 19 + "x", WHITE),
+        ("(;SZ[6:1]HA[2]AB[ba][ea])", ".x..x.", WHITE),
+        ("(;SZ[6:1]HA[2];AB[ba][ea])", ".x..x.", WHITE),
+        ("(;SZ[6:1]HA[2]AB[ba][ea]PL[B])", ".x..x.", BLACK),
+        ("(;SZ[6:1]HA[2]AB[ba][ea];W[ca])", ".xo.x.", BLACK),
+        ("(;SZ[6:1]HA[2];B[ba];B[ea])", ".x..x.", WHITE),
+        ("(;SZ[6:1]HA[0]AB[ba][ea])", ".x..x.", BLACK),
         ("(;;B[as])", "x" + "." * 18, WHITE),
     ],
 )
@@ -103,7 +112,7 @@ def test_setup_stones_and_unusual_turns_give_the_position(sgf, board, to_move):
         ("(;SZ[6:1]RU[baljeu];B[])", "no passing"),
         ("(;SZ[6:1];B[ga])", "off the 6 by 1 board"),
         ("(;SZ[20:1];B[tt])", "off the 20 by 1 board"),
-        ("(;SZ[6:1];B[C1])", "not a point"),
+        ("(;SZ[6:1];B[C1])", "not a point.* .at move 1"),
         ("(;SZ[6:1];B[ca]W[ea])", "two moves"),
         ("(;SZ[6:1]AB[aa]AW[ba])", "A1 has no empty neighbour"),
         ("(;SZ[6:1];B[aa];W[ba];AB[ea])", "count of prisoners"),
@@ -145,6 +154,37 @@ def test_the_record_names_the_rules_or_else_the_caller_does():
     assert from_sgf("(;SZ[6:1]RU[alak-3pass])", rules="baljeu").rules == "alak-3pass"
     assert from_sgf("(;SZ[6:1]RU[Japanese])", rules="baljeu").rules == "baljeu"
     assert from_sgf("(;SZ[6:1])", rules="baljeu").rules == "baljeu"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "日本",
+        "中国规则",
+        "한국",
+        "Японские",
+        "Japonaise",
+        "Règles chinoises",
+        "Cinese",
+        "Ing",
+        "NZ",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_go_rules_in_any_language_are_ignored(name, encoding, caplog):
+    sgf = f"(;CA[{encoding}]SZ[6:1]RU[{name}])".encode(encoding)
+    assert from_sgf(sgf, rules="baljeu").rules == "baljeu"
+    assert not caplog.text
+
+
+def test_rules_that_are_like_nothing_known_are_ignored_with_a_warning(caplog):
+    assert from_sgf("(;SZ[6:1]RU[Kiwi])").rules == "alak"
+    assert "'Kiwi' are none of alak" in caplog.text
+
+
+def test_moves_before_setup_stones_are_dropped_with_a_warning(caplog):
+    assert from_sgf("(;SZ[5:1];B[ba];AW[da];B[aa])").board == "xx.o."
+    assert "after move 1" in caplog.text
 
 
 def test_an_index_picks_a_game_of_a_collection():
