@@ -7,10 +7,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from alak_tournament.settings import Hypotheses
+from alak_tournament.settings import Anchor, Hypotheses
+from alak_tournament.statistics.likelihood import weigh
 from alak_tournament.statistics.match import estimate, score_of
 from alak_tournament.statistics.ratings import fit_ratings
-from alak_tournament.statistics.sprt import log_likelihood_ratio
 from alak_tournament.statistics.summary import summarise
 from tests.alak_tournament.running import pair_records, record, tally_of
 from tests.support import rows
@@ -35,7 +35,7 @@ def test_elo_from_records_matches_fastchess(row):
 @pytest.mark.parametrize("row", [row for row in PUBLISHED if "llr" in row])
 def test_llr_matches_fastchess(row):
     hypotheses = Hypotheses(row["elo0"], row["elo1"], model=row["model"])
-    assert log_likelihood_ratio(row["pairs"], hypotheses) == pytest.approx(row["llr"], rel=0.01)
+    assert weigh(row["pairs"], hypotheses).llr == pytest.approx(row["llr"], rel=0.01)
 
 
 def test_a_clean_sweep_has_only_a_lower_bound():
@@ -50,11 +50,10 @@ def test_pairs_that_all_split_have_an_interval_that_narrows_but_never_closes():
     assert few.elo_low < many.elo_low < -1 < 1 < many.elo_high < few.elo_high
 
 
-def test_sprt_counts_a_replayed_pair_once():
+def test_replayed_games_and_pairs_are_counted():
     games = [record(id, *("ab", "ba")[id % 2], result=("B+1", "W+1")[id % 2]) for id in range(400)]
-    summary = summarise(tally_of(games), Hypotheses(0, 50))
+    summary = summarise(tally_of(games), None)
     assert (summary.duplicate_games, summary.duplicate_pairs) == (398, 199)
-    assert (summary.sprt.pairs, summary.sprt.accepted) == (1, None)
 
 
 def test_pairs_are_found_in_any_order_and_a_lone_game_is_not_one():
@@ -111,6 +110,35 @@ def test_sweeps_leave_the_outer_ends_of_the_joint_intervals_open():
     assert middle.low < 0 < middle.high
 
 
+@pytest.mark.parametrize("sweep", [(0, 0, 0, 0, 10), (10, 0, 0, 0, 0)])
+def test_an_entrant_with_no_points_or_all_of_them_leaves_the_others_intervals_alone(sweep):
+    field = {"ab": [1, 2, 9, 5, 3], "ac": [2, 0, 8, 3, 7], "bc": [4, 1, 9, 2, 4]}
+    without = fit_ratings(field)
+    ratings = fit_ratings(field | dict.fromkeys(["az", "bz", "cz"], sweep))
+    for name, (_, low, high) in without.items():
+        assert ratings[name].high - ratings[name].low == pytest.approx(high - low, rel=0.03)
+    assert [end is None for end in ratings["z"][1:]] == [sweep[0] == 0, sweep[0] > 0]
+    assert sum(rating.elo for rating in ratings.values()) == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("others", [[], list(pair_records([2, 0, 3, 0, 2], "a", "c", start=400))])
+def test_an_anchor_fixes_the_scale_and_intervals_are_of_the_distance_from_it(others):
+    tally = tally_of([*pair_records([20, 40, 180, 100, 60]), *others])
+    summary = summarise(tally, None, Anchor("b", 1000))
+    rows = {row.name: (row.elo, row.elo_low, row.elo_high) for row in summary.standings}
+    match = summary.matches[0]
+    assert rows["b"] == (1000, 1000, 1000)
+    assert rows["a"] == pytest.approx(
+        (1000 + match.elo, 1000 + match.elo_low, 1000 + match.elo_high), abs=0.5
+    )
+
+
+def test_processor_time_is_totalled_only_if_every_game_has_it():
+    timed = [record(0, cpu_seconds=(1, 2)), record(1, "b", "a", "W+1", cpu_seconds=(4, 8))]
+    assert [row.cpu_seconds for row in summarise(tally_of(timed), None).standings] == [9, 6]
+    assert summarise(tally_of([record(2), *timed]), None).standings[0].cpu_seconds is None
+
+
 def test_groups_that_never_met_are_not_rated():
     games = [*pair_records([1, 0, 0, 0, 1]), *pair_records([1, 0, 0, 0, 1], "c", "d", start=2)]
     assert [row.elo for row in summarise(tally_of(games), None).standings] == [None] * 4
@@ -133,7 +161,7 @@ def test_no_sample_gives_nan_infinity_or_the_wrong_sign(sample, bounds):
     json.dumps(asdict(match), allow_nan=False)
     assert match.elo_95 != 0
     model, elo = bounds
-    llr = log_likelihood_ratio(sample, Hypotheses(-elo, elo, model=model))
+    llr = weigh(sample, Hypotheses(-elo, elo, model=model)).llr
     assert math.isfinite(llr)
     if not any(sample[:2]) and any(sample[3:]):
         assert llr > 0

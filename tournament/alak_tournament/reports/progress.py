@@ -19,7 +19,7 @@ from alak_tournament.reports.tables import TextTable
 from alak_tournament.reports.text import laid_out
 from alak_tournament.settings import Hypotheses
 from alak_tournament.statistics.match import estimate
-from alak_tournament.statistics.sprt import sprt_status
+from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.tally import Tally
 
 _LIVE_SECONDS = 0.25
@@ -105,7 +105,7 @@ class _ProgressDisplay:
     def __init__(self, tally: Tally, total: int, hypotheses: Hypotheses | None) -> None:
         self._tally = tally
         self._total = total
-        self._hypotheses = hypotheses
+        self._test = SequentialTest(hypotheses, tally) if hypotheses else None
         self._bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
         self._task = self._bar.add_task("", total=total, completed=tally.games)
         self._live = None
@@ -172,6 +172,6 @@ class _ProgressDisplay:
         interval = wording.interval(match.elo_low, match.elo_high)
         figure = interval if match.elo is None else f"{wording.elo(match.elo)} ({interval})"
         lines = [f"Elo of {first}: {figure}, LOS {wording.likelihood(match.los)}"]
-        if self._hypotheses:
-            lines.append(wording.sprt(sprt_status(self._hypotheses, self._tally)))
+        if self._test:
+            lines.append(wording.sprt(self._test.status()))
         return lines

@@ -13,13 +13,20 @@ class TextTable(NamedTuple):
     name_columns: tuple[int, ...]  # Set flush left; the others hold figures.
 
 
+def shows_ratings(summary: Summary) -> bool:
+    """A match of two has one figure, the difference, and its halves would only confuse."""
+    return len(summary.matches) != 1 or summary.anchor is not None
+
+
 def standings(summary: Summary) -> TextTable:
     rows = [
         [
             str(row.rank),
             row.name,
             wording.elo(row.elo),
-            wording.interval(row.elo_low, row.elo_high),
+            "anchor"
+            if summary.anchor and summary.anchor.name == row.name
+            else wording.interval(row.elo_low, row.elo_high),
             f"{row.games:,}",
             wording.percent(row.score),
             str(row.as_black + row.as_white),
@@ -27,6 +34,9 @@ def standings(summary: Summary) -> TextTable:
         for row in summary.standings
     ]
     headers = ["#", "Engine", "Elo", "95% interval", "Games", "Score", "W-D-L"]
+    if not shows_ratings(summary):
+        for row in (headers, *rows):
+            del row[2:4]
     return TextTable("Standings", headers, rows, (1,))
 
 
@@ -66,11 +76,12 @@ def conduct(summary: Summary) -> TextTable:
             row.name,
             str(row.as_black),
             str(row.as_white),
-            f"{row.seconds:,.1f} s",
+            wording.duration(row.seconds),
+            wording.duration(row.cpu_seconds),
             wording.time_per_move(row),
             wording.counts(row.forfeits),
         ]
         for row in summary.standings
     ]
-    headers = ["Engine", "As Black", "As White", "Time", "A move", "Forfeits"]
-    return TextTable("Colours, time and forfeits", headers, rows, (0, 5))
+    headers = ["Engine", "As Black", "As White", "Clock", "Processor", "A move", "Forfeits"]
+    return TextTable("Colours, time and forfeits", headers, rows, (0, 6))

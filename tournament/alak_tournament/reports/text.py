@@ -27,7 +27,7 @@ def print_text(summary: Summary) -> None:
             console.print(Text("\n" + table.title, style="bold cyan"))
             console.print(laid_out(table))
         console.print()
-        for note in wording.notes(summary):
+        for note in wording.notes(summary) + wording.verdict(summary):
             console.print(Text(printable(note)))
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
@@ -63,6 +63,7 @@ def _csv_row(standing: Standing) -> dict[str, object]:
         row |= {f"{colour}_{key}": count for key, count in row.pop(f"as_{colour}").items()}
     forfeits = row.pop("forfeits")
     row |= {reason.replace("-", "_"): forfeits.get(reason, 0) for reason in Forfeit}
+    row["cpu_seconds"] = row.pop("cpu_seconds")  # New columns go last.
     return {
         key: round(value, 6) if isinstance(value, float) else value for key, value in row.items()
     }

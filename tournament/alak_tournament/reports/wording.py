@@ -36,6 +36,10 @@ def time_per_move(standing: Standing) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.2f} ms"
 
 
+def duration(seconds: float | None) -> str:
+    return NONE if seconds is None else f"{seconds:,.1f} s"
+
+
 def counts(by_name: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in by_name.items()) or "none"
 
@@ -51,11 +55,39 @@ def heading(summary: Summary) -> str:
 
 def sprt(status: SprtStatus) -> str:
     bounds = f"{format_number(status.elo0)}, {format_number(status.elo1)}"
-    verdict = f"{status.accepted} accepted" if status.accepted else "undecided"
+    state = "no verdict" if status.withheld else "undecided"
     return (
         f"SPRT [{bounds}] {status.model}: LLR {status.llr:z.2f} ({status.lower:.2f}, "
-        f"{status.upper:.2f}) after {counted(status.pairs, 'distinct pair')}, {verdict}"
+        f"{status.upper:.2f}) after {counted(status.pairs, 'pair')}, "
+        f"{f'{status.accepted} accepted' if status.accepted else state}"
     )
+
+
+def verdict(summary: Summary) -> list[str]:
+    """How the SPRT stands, if there is one, and what that means."""
+    if not (status := summary.sprt):
+        return []
+    lines = [sprt(status) + "."]
+    if status.accepted:
+        first, second = summary.matches[0].first, summary.matches[0].second
+        unit = "normalised Elo" if status.model == "normalized" else "Elo"
+        if status.accepted == "H1":
+            claim = f"leads {second} by more than {format_number(status.elo0)}"
+        else:
+            claim = f"does not lead {second} by as much as {format_number(status.elo1)}"
+        lines.append(f"{first} {claim} {unit}.")
+    elif status.withheld:
+        lines.append(
+            f"{status.replays:,} of those pairs replay an earlier one move for move, so they are "
+            "no new evidence. The test needs more openings (a longer list, generated ones, or a "
+            "larger board), or engines that vary their play."
+        )
+    elif status.waiting:
+        lines.append(
+            f"Pair {status.pairs} is unfinished, and holds up "
+            f"{counted(status.waiting, 'later pair')}. If play has stopped, its command resumes it."
+        )
+    return lines
 
 
 def notes(summary: Summary) -> list[str]:
@@ -74,17 +106,6 @@ def notes(summary: Summary) -> list[str]:
         row.elo is not None and None in (row.elo_low, row.elo_high) for row in summary.standings
     ):
         lines.append("An open interval marks a clean sweep or too few games: trust only its bound.")
-    if status := summary.sprt:
-        lines.append(sprt(status) + ".")
-        if status.accepted:
-            match = summary.matches[0]
-            verb, bound = (
-                ("leads", status.elo0)
-                if status.accepted == "H1"
-                else ("does not lead", status.elo1)
-            )
-            amount = "more than" if status.accepted == "H1" else "as much as"
-            lines.append(
-                f"{match.first} {verb} {match.second} by {amount} {format_number(bound)} Elo."
-            )
+    if anchor := summary.anchor:
+        lines.append(f"Ratings are anchored at {anchor.name} = {format_number(anchor.elo)}.")
     return lines

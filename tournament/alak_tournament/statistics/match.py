@@ -33,6 +33,14 @@ class Rating(NamedTuple):
     low: float | None  # None: the games set no bound.
     high: float | None
 
+    def moved(self, by: float) -> "Rating":
+        elo, low, high = self
+        return Rating(elo + by, *(None if end is None else end + by for end in (low, high)))
+
+    def halved(self) -> "Rating":
+        elo, low, high = self
+        return Rating(elo / 2, low and low / 2, high and high / 2)
+
 
 def estimate(sample: Sequence[int]) -> Estimate:
     trials = sum(sample)
@@ -55,14 +63,12 @@ def estimate(sample: Sequence[int]) -> Estimate:
     )
 
 
-def split_between(sample: Sequence[int]) -> tuple[Rating, Rating]:
-    """The ratings of a field of two: half of the difference each. A sweep counts one more draw."""
+def difference(sample: Sequence[int]) -> Rating:
+    """How far the first engine leads, always finite: a sweep counts one more draw."""
     match = estimate(sample)
     trials = sum(sample)
     with_a_draw = elo_of((moments(sample)[0] * trials + 0.25) / (trials + 0.5)) or 0.0
-    elo = with_a_draw if match.elo is None else match.elo
-    low, high = (None if end is None else end / 2 for end in (match.elo_low, match.elo_high))
-    return Rating(elo / 2, low, high), Rating(0 - elo / 2, high and -high, low and -low)
+    return Rating(with_a_draw if match.elo is None else match.elo, match.elo_low, match.elo_high)
 
 
 def scores(sample: Sequence[float]) -> list[float]:

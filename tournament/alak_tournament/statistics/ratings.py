@@ -1,4 +1,4 @@
-"""Fits every engine's Elo at once (Bradley-Terry), with the field's average at 0.
+"""Fits every engine's Elo at once (Bradley-Terry), with the field's average at 0, or anchored.
 
 A trial is a pair of games, whose score varies less than a coin does. So the intervals come from
 the profile likelihood, rescaled by the sandwich estimate of that variance. Unlike a symmetric
@@ -11,10 +11,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.sparse.csgraph import connected_components, laplacian
+from scipy.sparse.csgraph import connected_components, laplacian, shortest_path
 from scipy.special import expit, log_expit
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from alak_tournament.settings import Anchor
 from alak_tournament.statistics.match import ELO_PER_LOGIT, TAIL, Rating, Z, moments
 
 Vector = NDArray[np.float64]
@@ -25,12 +26,19 @@ _UNSEEN_VARIANCE = (math.log(TAIL) / 2 / Z) ** 2
 _FARTHEST_LOGITS = 16.0  # An end that is farther from its rating counts as none.
 
 
-def fit_ratings(samples: Samples) -> dict[str, Rating]:
+def fit_ratings(samples: Samples, anchor: Anchor | None = None) -> dict[str, Rating]:
     """For three engines or more. Empty unless games link each of them to every other."""
     names = list(dict.fromkeys(name for pairing in samples for name in pairing))
     model = _Model(names, samples)
+    if not model.is_connected:
+        return {}
     with threadpool_limits(1):  # On matrices so small, BLAS's threads only wait for each other.
-        return dict(zip(names, model.ratings(), strict=True)) if model.is_connected else {}
+        fitted = model.ratings([names.index(anchor.name)] if anchor else model.core())
+    ratings = dict(zip(names, fitted, strict=True))
+    if anchor is None:
+        return ratings
+    level = ratings[anchor.name].elo
+    return {name: rating.moved(-level).moved(anchor.elo) for name, rating in ratings.items()}
 
 
 class _Model:
@@ -50,16 +58,20 @@ class _Model:
         scored_against[second, first] = means < 1
         self.is_connected = connected_components(scored_against, connection="weak")[0] == 1
         # If one group took every point from another, the gap is infinite: add one draw.
-        group = connected_components(scored_against, connection="strong")[1]
-        swept = group[first] != group[second]
+        self.group = connected_components(scored_against, connection="strong")[1]
+        swept = self.group[first] != self.group[second]
         self.points += 0.25 * swept
         self.trials += 0.5 * swept
-        winners = set(group[np.where(means > 0, first, second)[swept]])
-        losers = set(group[np.where(means > 0, second, first)[swept]])
-        self.unbounded_above = [each in winners - losers for each in group]
-        self.unbounded_below = [each in losers - winners for each in group]
+        # An engine cannot be infinitely far below one that it has scored against, even by proxy.
+        self.reaches = np.isfinite(shortest_path(scored_against))
 
-    def ratings(self) -> list[Rating]:
+    def core(self) -> list[int]:
+        """The largest group that no sweep divides, or everyone if sweeps divide them all."""
+        largest = np.flatnonzero(self.group == np.bincount(self.group).argmax())
+        return [*map(int, largest)] if len(largest) > 1 else [*range(self.count)]
+
+    def ratings(self, reference: list[int]) -> list[Rating]:
+        """Each interval is for the engine's distance from the average of `reference`."""
         best = self._best_fit()
         expected = expit(self._gaps(best))
         # The least eigenvalue is for moving all strengths together, which changes nothing.
@@ -69,13 +81,22 @@ class _Model:
         coin_variance = self.trials * expected * (1 - expected)
         misfit = (self.points - self.trials * expected) ** 2 / self.trials
         variance = np.maximum(self.squares + misfit, np.minimum(coin_variance, _UNSEEN_VARIANCE))
-        sandwich = variance @ self._gaps(covariance) ** 2
         ratings = []
         for engine in range(self.count):
-            drop = Z**2 / 2 * sandwich[engine] / covariance[engine, engine]
-            low = None if self.unbounded_below[engine] else self._end(best, axes, engine, drop, -1)
-            high = None if self.unbounded_above[engine] else self._end(best, axes, engine, drop, 1)
-            ratings.append(Rating(float(best[engine]) * ELO_PER_LOGIT, low, high))
+            elo = float(best[engine]) * ELO_PER_LOGIT
+            if not (others := [each for each in reference if each != engine]):
+                ratings.append(Rating(elo, elo, elo))
+                continue
+            distance = np.zeros(self.count)
+            distance[reference] = -1 / len(reference)
+            distance[engine] += 1
+            sandwich = variance @ self._gaps(covariance @ distance) ** 2
+            drop = Z**2 / 2 * sandwich / (distance @ covariance @ distance)
+            has_floor = self.reaches[engine, others].any()
+            has_ceiling = self.reaches[others, engine].any()
+            below = self._slack(best, axes, -distance, drop) if has_floor else None
+            above = self._slack(best, axes, distance, drop) if has_ceiling else None
+            ratings.append(Rating(0, below and -below, above).moved(elo))
         return ratings
 
     def _best_fit(self) -> Vector:
@@ -90,13 +111,13 @@ class _Model:
         )
         return np.asarray(fit.x - fit.x.mean())
 
-    def _end(self, best: Vector, axes: Vector, engine: int, drop: float, sign: int) -> float | None:
-        """The engine's farthest Elo at which the log likelihood is down by no more than `drop`.
+    def _slack(self, best: Vector, axes: Vector, distance: Vector, drop: float) -> float | None:
+        """The most Elo that `distance` can gain with the log likelihood down by at most `drop`.
 
         In units of `axes` the strengths that qualify are nearly a ball, so a few steps find it.
         """
         axes = axes * math.sqrt(2 * drop)
-        outward = sign * axes[engine] / np.linalg.norm(axes[engine])
+        outward = distance @ axes / np.linalg.norm(distance @ axes)
         ceiling = self._surprise(best) + drop
         fit = minimize(  # type: ignore[call-overload]  # The stubs take no lambdas.
             lambda step: -outward @ step,
@@ -110,9 +131,8 @@ class _Model:
             method="SLSQP",
             tol=1e-9,
         )
-        distance = float(axes[engine] @ fit.x)
-        end = (float(best[engine]) + distance) * ELO_PER_LOGIT
-        return end if abs(distance) < _FARTHEST_LOGITS else None
+        gain = float(distance @ axes @ fit.x)
+        return gain * ELO_PER_LOGIT if abs(gain) < _FARTHEST_LOGITS else None
 
     def _gaps(self, strengths: Vector) -> Vector:
         gaps: Vector = strengths[self.first] - strengths[self.second]

@@ -1,18 +1,19 @@
-"""The generalised sequential probability ratio test on pairs of games, as in Fishtest.
+"""The sequential probability ratio test: which pairs it counts, and when it ends.
 
-Each hypothesis stands for the likeliest distribution of pair scores that has its Elo.
+It takes every pair, in the order of their numbers, and waits at a gap: in the order that they
+finish, short games would come first. Its end is final, whatever is recorded afterwards.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from alak_tournament.digests import DigestSet
 from alak_tournament.settings import Hypotheses
-from alak_tournament.statistics.match import NELO_PER_SIGMA, moments, score_of, scores
+from alak_tournament.statistics.likelihood import weigh
 from alak_tournament.statistics.tally import Tally
 
-_EMPTY_COUNT = 1e-3  # Keeps an outcome that has not been seen possible.
-_MAX_REFINEMENTS = 20
+_HISTORY_POINTS = 200
+_REPLAY_SIGMAS = 3  # How clearly replays must be the majority to end a test between its bounds.
 
 
 @dataclass(frozen=True)
@@ -22,60 +23,75 @@ class SprtStatus(Hypotheses):
     lower: float = 0
     upper: float = 0
     accepted: str | None = None  # "H0" or "H1".
+    withheld: str | None = None  # Why it ended with neither: "replays".
+    replays: int = 0  # Of `pairs`, those that repeat an earlier one move for move.
+    waiting: int = 0  # Whole pairs that cannot count until an earlier one is played.
+    history: list[tuple[int, float]] = field(default_factory=list)  # Of `pairs` and `llr`.
+
+
+class SequentialTest:
+    """Follows a tally as it grows."""
+
+    def __init__(self, hypotheses: Hypotheses, tally: Tally) -> None:
+        self._hypotheses = hypotheses
+        self._log = tally.pair_log
+        self._lower = math.log(hypotheses.beta / (1 - hypotheses.alpha))
+        self._upper = math.log((1 - hypotheses.beta) / hypotheses.alpha)
+        self._sample = [0] * 5
+        self._pairs = self._replays = self._next_weighing = 0
+        self._seen = DigestSet()
+        self._history = [(0, 0.0)]
+        self._accepted: str | None = None
+        self._withheld: str | None = None
+
+    def is_over(self) -> bool:
+        """Whether more games could change nothing."""
+        while not (self._accepted or self._withheld):
+            pair = self._log.get(self._pairs)
+            if pair is None:
+                return False
+            self._count(*pair)
+        return True
+
+    def status(self) -> SprtStatus:
+        waiting = 0 if self.is_over() else self._log.count - self._pairs
+        llr = weigh(self._sample, self._hypotheses).llr
+        earlier = [point for point in self._history if point[0] < self._pairs]
+        return SprtStatus(
+            **vars(self._hypotheses),
+            pairs=self._pairs,
+            llr=llr,
+            lower=self._lower,
+            upper=self._upper,
+            accepted=self._accepted,
+            withheld=self._withheld,
+            replays=self._replays,
+            waiting=waiting,
+            history=[*earlier[:: len(earlier) // _HISTORY_POINTS + 1], (self._pairs, llr)],
+        )
+
+    def _count(self, half_points: int, identity: bytes) -> None:
+        self._sample[half_points] += 1
+        self._pairs += 1
+        self._replays += not self._seen.add(identity)
+        verdict = self._weigh() if self._pairs >= self._next_weighing else None
+        # Replays may withhold a verdict, either one, but never bring one about.
+        majority = 2 * self._replays - self._pairs
+        if majority > (0 if verdict else _REPLAY_SIGMAS * math.sqrt(self._pairs)):
+            self._withheld = "replays"
+        else:
+            self._accepted = verdict
+
+    def _weigh(self) -> str | None:
+        llr, step = weigh(self._sample, self._hypotheses)
+        self._history.append((self._pairs, round(llr, 4)))
+        # Weighing is slow, so skip pairs that could take the ratio at most half way to a bound.
+        # The step holds only while the sample is much the same.
+        room = min(self._upper - llr, llr - self._lower)
+        skipped = min(room / 2 / step if step else math.inf, self._pairs / 16)
+        self._next_weighing = self._pairs + int(skipped)
+        return "H1" if llr >= self._upper else "H0" if llr <= self._lower else None
 
 
 def sprt_status(hypotheses: Hypotheses, tally: Tally) -> SprtStatus:
-    pairs = next((totals.distinct_pairs for totals in tally.pairings.values()), [0] * 5)
-    llr = log_likelihood_ratio(pairs, hypotheses)
-    lower = math.log(hypotheses.beta / (1 - hypotheses.alpha))
-    upper = math.log((1 - hypotheses.beta) / hypotheses.alpha)
-    accepted = "H1" if llr >= upper else "H0" if llr <= lower else None
-    return SprtStatus(
-        **vars(hypotheses), pairs=sum(pairs), llr=llr, lower=lower, upper=upper, accepted=accepted
-    )
-
-
-def log_likelihood_ratio(pairs: Sequence[int], hypotheses: Hypotheses) -> float:
-    if not any(pairs):
-        return 0.0
-    counts = [count or _EMPTY_COUNT for count in pairs]
-    observed = [count / sum(counts) for count in counts]
-    fit = _with_normalised_elo if hypotheses.model == "normalized" else _with_logistic_elo
-    under_h0, under_h1 = fit(observed, hypotheses.elo0), fit(observed, hypotheses.elo1)
-    return sum(n * math.log(p1 / p0) for n, p0, p1 in zip(counts, under_h0, under_h1, strict=True))
-
-
-def _with_logistic_elo(observed: list[float], elo: float) -> list[float]:
-    return _likeliest(observed, [score - score_of(elo) for score in scores(observed)])
-
-
-def _with_normalised_elo(observed: list[float], elo: float) -> list[float]:
-    """The constraint depends on the spread, so it is linearised about the last fit, repeatedly."""
-    sigmas_ahead = math.sqrt(2) * elo / NELO_PER_SIGMA
-    fitted = [1 / len(observed)] * len(observed)
-    for _ in range(_MAX_REFINEMENTS):
-        mean, variance = moments(fitted)
-        lead = sigmas_ahead * math.sqrt(variance) / 2
-        excess = [s - 0.5 - lead * (1 + (s - mean) ** 2 / variance) for s in scores(observed)]
-        if not min(excess) < 0 < max(excess):
-            break
-        fitted, previous = _likeliest(observed, excess), fitted
-        if math.dist(fitted, previous) < 1e-9:
-            break
-    return fitted
-
-
-def _likeliest(observed: list[float], excess: list[float]) -> list[float]:
-    """The likeliest distribution under which `excess` averages 0, by a Lagrange multiplier."""
-    from scipy.optimize import brentq
-
-    terms = list(zip(observed, excess, strict=True))
-
-    def mean_excess(multiplier: float) -> float:
-        return sum(share * value / (1 + multiplier * value) for share, value in terms)
-
-    inside = 1 - 1e-14
-    root = brentq(
-        mean_excess, -inside / max(excess), -inside / min(excess), xtol=1e-15, maxiter=500
-    )
-    return [share / (1 + float(root) * value) for share, value in terms]
+    return SequentialTest(hypotheses, tally).status()

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from alak_tournament.settings import Hypotheses
-from alak_tournament.statistics.match import Estimate, Rating, estimate, split_between
-from alak_tournament.statistics.sprt import SprtStatus, sprt_status
+from alak_tournament.settings import Anchor, Hypotheses
+from alak_tournament.statistics.match import Estimate, Rating, difference, estimate
+from alak_tournament.statistics.sprt import SequentialTest, SprtStatus
 from alak_tournament.statistics.tally import EngineTotals, PairingTotals, Results, Tally
 
 FORMAT = 1
@@ -28,6 +28,7 @@ class Standing:
     forfeits: dict[str, int]
     seconds: float
     moves: int
+    cpu_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Summary:
     standings: list[Standing]
     matches: list[Match]
     sprt: SprtStatus | None
+    anchor: Anchor | None
 
     def crosstable(self) -> dict[tuple[str, str], Results]:
         """Each engine's results against each other that it met."""
@@ -77,10 +79,12 @@ class Summary:
         return table
 
 
-def summarise(tally: Tally, hypotheses: Hypotheses | None) -> Summary:
+def summarise(tally: Tally, hypotheses: Hypotheses | None, anchor: Anchor | None = None) -> Summary:
     entered = list(tally.engines)
     pairings = dict(sorted(tally.pairings.items(), key=lambda item: [*map(entered.index, item[0])]))
-    ratings = _ratings({pairing: totals.sample for pairing, totals in pairings.items()})
+    if anchor and not any(anchor.name in pairing for pairing in pairings):
+        anchor = None  # It has yet to play.
+    ratings = _ratings({pairing: totals.sample for pairing, totals in pairings.items()}, anchor)
 
     def merit(name: str) -> tuple[float, float]:
         elo = round(ratings[name].elo, 3) if name in ratings else float("-inf")
@@ -102,20 +106,24 @@ def summarise(tally: Tally, hypotheses: Hypotheses | None) -> Summary:
             _standing(name, rank, tally.engines[name], ratings.get(name)) for rank, name in ranked
         ],
         matches=[_match(*pairing, totals) for pairing, totals in pairings.items()],
-        sprt=sprt_status(hypotheses, tally) if hypotheses else None,
+        sprt=SequentialTest(hypotheses, tally).status() if hypotheses else None,
+        anchor=anchor,
     )
 
 
-def _ratings(samples: dict[tuple[str, str], list[int]]) -> dict[str, Rating]:
+def _ratings(samples: dict[tuple[str, str], list[int]], anchor: Anchor | None) -> dict[str, Rating]:
     if len(samples) > 1:
         from alak_tournament.statistics.ratings import fit_ratings  # SciPy is slow to import.
 
-        return fit_ratings(samples)
-    return {
-        name: rating
-        for pairing, sample in samples.items()
-        for name, rating in zip(pairing, split_between(sample), strict=True)
-    }
+        return fit_ratings(samples, anchor)
+    ratings = {}
+    for (first, second), sample in samples.items():
+        for name, lead in ((first, difference(sample)), (second, difference(sample[::-1]))):
+            if anchor is None:
+                ratings[name] = lead.halved()
+            else:
+                ratings[name] = (Rating(0, 0, 0) if name == anchor.name else lead).moved(anchor.elo)
+    return ratings
 
 
 def _standing(name: str, rank: int, totals: EngineTotals, rating: Rating | None) -> Standing:
@@ -136,6 +144,7 @@ def _standing(name: str, rank: int, totals: EngineTotals, rating: Rating | None)
         forfeits=dict(totals.forfeits),
         seconds=round(totals.seconds, 6),
         moves=totals.moves,
+        cpu_seconds=totals.cpu_seconds and round(totals.cpu_seconds, 6),
     )
 
 

@@ -47,6 +47,7 @@ class EngineTotals:
     as_white: Results = field(default_factory=Results)
     forfeits: Counter[str] = field(default_factory=Counter)
     seconds: float = 0
+    cpu_seconds: float | None = 0  # None once a game lacks it: a part would mislead.
     moves: int = 0
 
     @property
@@ -69,10 +70,31 @@ class PairingTotals:
         return self.pairs if any(self.pairs) else [results.losses, results.draws, results.wins]
 
 
+class PairLog:
+    """Each whole pair's half points and digest, by its number, in nine bytes."""
+
+    _WIDTH = 9
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._entries = bytearray()
+
+    def put(self, pair: int, half_points: int, identity: bytes) -> None:
+        start, end = pair * self._WIDTH, (pair + 1) * self._WIDTH
+        self._entries.extend(bytes(max(end - len(self._entries), 0)))
+        self._entries[start:end] = bytes([half_points + 1]) + identity
+        self.count += 1
+
+    def get(self, pair: int) -> tuple[int, bytes] | None:
+        entry = self._entries[pair * self._WIDTH : (pair + 1) * self._WIDTH]
+        return (entry[0] - 1, bytes(entry[1:])) if entry and entry[0] else None
+
+
 class Tally:
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.engines: dict[str, EngineTotals] = {name: EngineTotals() for name in names}
         self.pairings: dict[tuple[str, str], PairingTotals] = {}
+        self.pair_log = PairLog()
         self.black = Results()
         self.reasons: Counter[str] = Counter()
         self.boards: dict[tuple[int, str, float], None] = {}
@@ -104,6 +126,10 @@ class Tally:
             half_points = 2 - record.black_half_points if side else record.black_half_points
             (totals.as_white if side else totals.as_black).add(half_points)
             totals.seconds += record.seconds[side]
+            if record.cpu_seconds and totals.cpu_seconds is not None:
+                totals.cpu_seconds += record.cpu_seconds[side]
+            elif record.seconds[side]:
+                totals.cpu_seconds = None
             totals.moves += (len(record.moves) + 1 - side) // 2 - (record.opening + 1 - side) // 2
             if half_points == 0 and record.reason in FORFEITS:
                 totals.forfeits[record.reason] += 1
@@ -122,6 +148,8 @@ class Tally:
         if partner is None:
             self._halves[record.pair, record.black, record.white] = (half_points, identity)
             return
-        totals.pairs[half_points + partner[0]] += 1
-        if self._seen_pairs.add(digest(repr(sorted([identity, partner[1]])))):
-            totals.distinct_pairs[half_points + partner[0]] += 1
+        half_points += partner[0]
+        identity = digest(repr(sorted([identity, partner[1]])))
+        totals.pairs[half_points] += 1
+        totals.distinct_pairs[half_points] += self._seen_pairs.add(identity)
+        self.pair_log.put(record.pair, half_points, identity)
