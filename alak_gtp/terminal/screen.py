@@ -9,10 +9,10 @@ from importlib import import_module
 from rich.console import Console
 from rich.text import Text
 
+from alak_gtp.explanations import score_line
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import COLUMNS, STONES, Colour
 from alak_gtp.gtp.lines import InputLine, input_lines
-from alak_gtp.terminal.explanations import score_line
 from alak_gtp.text import visible
 
 _CELL_WIDTH = 3

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from alak_gtp.engine import DEFAULT_SECONDS, Limits
 from alak_gtp.errors import IllegalMoveError, InputError, RunError
+from alak_gtp.explanations import last_move, listed, rules_text
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import RESIGN, Colour, Move, shown
 from alak_gtp.game.rules import DEFAULT_RULES
@@ -12,9 +13,8 @@ from alak_gtp.opponent import Opponent
 from alak_gtp.registry import DEFAULT_ENGINE, load_engine
 from alak_gtp.sgf.files import load_game, save_sgf, typed_path
 from alak_gtp.sgf.writer import to_sgf
-from alak_gtp.terminal.explanations import last_move, listed, rules_text
-from alak_gtp.terminal.lessons import teach
 from alak_gtp.terminal.screen import Screen
+from alak_gtp.terminal.teaching import teach
 from alak_gtp.text import counted
 from alak_gtp.wording import result_in_words, verdict
 

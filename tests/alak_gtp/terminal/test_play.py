@@ -7,9 +7,9 @@ import pexpect
 import pytest
 
 from alak_gtp import RULE_SETS, Game
+from alak_gtp.explanations import rules_text
 from alak_gtp.sgf.reader import from_sgf
-from alak_gtp.terminal.explanations import rules_text
-from alak_gtp.terminal.lessons import LESSONS
+from alak_gtp.terminal.teaching import LESSONS
 from tests.alak_gtp.terminal.prompts import wait_at_prompt
 from tests.support import ALAK, run_alak
 

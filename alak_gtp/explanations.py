@@ -35,6 +35,12 @@ def rules_text(game: Game) -> str:
 
 def score_line(game: Game, colour: Colour) -> str:
     """Such as `Black 3: 2 stones + 1 territory`."""
+    total, parts = score_parts(game, colour)
+    return f"{colour.title()} {format_number(total)}: {' + '.join(parts)}"
+
+
+def score_parts(game: Game, colour: Colour) -> tuple[float, list[str]]:
+    """The score, and what it is the sum of."""
     stones = game.board.count("x" if colour is BLACK else "o")
     territory = len(game.territory(colour))
     prisoners = game.prisoners[colour is WHITE] if rules_named(game.rules).scores_prisoners else 0
@@ -46,8 +52,7 @@ def score_line(game: Game, colour: Colour) -> str:
         parts.append(counted(prisoners, "prisoner"))
     if komi:
         parts.append(f"{format_number(komi)} komi")
-    total = format_number(stones + territory + prisoners + komi)
-    return f"{colour.title()} {total}: {' + '.join(parts)}"
+    return stones + territory + prisoners + komi, parts
 
 
 def last_move(game: Game, who: str) -> str:

@@ -1,0 +1,1 @@
+"""Finds the mistakes in a game, with any `Engine` as the judge."""

@@ -1,0 +1,71 @@
+"""reviews.jsonl: what `alak review` found in a folder's games. It is a cache, safe to delete."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+
+from pydantic import FiniteFloat, TypeAdapter
+
+from alak_gtp.errors import RunError
+from alak_gtp.game.notation import Colour, Move
+from alak_gtp.review.findings import Finding
+from alak_tournament.digests import digest
+from alak_tournament.records import GameRecord
+
+EXACT = "exact"  # Stands for every judge that has the solver's table.
+
+_MOVES = TypeAdapter(list[tuple[FiniteFloat, FiniteFloat, str, bool]])
+
+
+class Reviews:
+    """Findings are filed under a game's moves, not its id, so a replayed game has none."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "reviews.jsonl"
+        self._lines: dict[str, dict[str, bytes]] = {}  # By game, then by judge, the latest last.
+        with suppress(OSError), open(self.path, "rb") as file:
+            for line in file:
+                self._index(line)
+
+    def findings(self, record: GameRecord, judge: str | None = None) -> list[Finding] | None:
+        """That judge's, one for each move. With none named, the exact or else the latest."""
+        lines = self._lines.get(_key(record), {})
+        if judge is None:
+            judge = EXACT if EXACT in lines else next(reversed(lines), "")
+        try:
+            rows = _MOVES.validate_python(json.loads(lines[judge])["moves"])
+            played = zip(cycle(Colour), map(Move.parse, record.moves))
+            return [
+                Finding(at + 1, *turn, before, after, Move.parse(best), exact, at < record.opening)
+                for at, (turn, (before, after, best, exact)) in enumerate(
+                    zip(played, rows, strict=True)
+                )
+            ]
+        except (KeyError, ValueError):  # A damaged line is reviewed again.
+            return None
+
+    def add(self, record: GameRecord, judge: str, findings: Sequence[Finding]) -> None:
+        moves = [(each.before, each.after, str(each.best), each.exact) for each in findings]
+        entry = {"game": _key(record), "judge": judge, "moves": moves}
+        line = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+        self._index(line)
+        try:
+            with open(self.path, "a+b", buffering=0) as file:
+                file.seek(max(file.tell() - 1, 0))
+                is_torn = file.read(1) not in (b"", b"\n")
+                file.write(b"\n" * is_torn + line)
+        except OSError as error:
+            raise RunError(f"cannot write {self.path}: {error.strerror}") from None
+
+    def _index(self, line: bytes) -> None:
+        with suppress(KeyError, TypeError, ValueError, RecursionError):
+            entry = json.loads(line)
+            lines = self._lines.setdefault(entry["game"], {})
+            lines.pop(entry["judge"], None)
+            lines[entry["judge"]] = line
+
+
+def _key(record: GameRecord) -> str:
+    return digest(f"{record.rules} {record.size} {record.komi + 0.0} {record.moves}").hex()
