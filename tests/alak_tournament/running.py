@@ -53,6 +53,10 @@ def records(out):
     return [json.loads(line) for line in lines_of(out / "games.jsonl")]
 
 
+def contents(out):
+    return {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
+
+
 def ids(out):
     return sorted(record["id"] for record in records(out))
 

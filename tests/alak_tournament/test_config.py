@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from alak_gtp import InputError
 from alak_gtp.game.clock import TimeControl
-from alak_tournament.config.reading import read_flags
+from alak_tournament.config.reading import read_keys
 from alak_tournament.config.resolving import resolve
 from alak_tournament.config.schema import Config, EngineTable
 from alak_tournament.launch import command_line, working_folder
-from alak_tournament.settings import Hypotheses
+from alak_tournament.settings import Adjudication, Anchor, Hypotheses
+from tests.alak_tournament.running import tournament
 
 ENGINES = '\n[[engine]]\nname = "greedy"\n[[engine]]\nname = "mïne"\ncommand = "./mine --gtp"\n'
 
@@ -97,6 +98,13 @@ def test_options_reach_the_command_line(load):
         (ENGINES + 'folder = " "', "folder: it is empty"),
         (ENGINES + "nodes = 5", "put them in its arguments"),
         (ENGINES + 'startup = ["# only a comment"]', "is not one GTP command"),
+        ('engines = ["mcts", "lost.py"]', "lost, engine: there is no"),
+        ('anchor = "gredy=0"' + ENGINES, "anchor: unknown engine 'gredy'. Did you mean"),
+        ('anchor = "greedy"' + ENGINES, "is not NAME=ELO"),
+        ('fail_on = "h0"' + ENGINES, "h0 is an outcome of sprt"),
+        ('fail_on = "forfiet"' + ENGINES, "Did you mean 'forfeit'?"),
+        ("adjudicate = true" + ENGINES, "write MARGIN,MOVES"),
+        ('replay = "greedy"' + ENGINES, "give --replay once"),
         ("size = " + "[" * 5000, "nested too deeply"),
         ("#" * 2**20 + ENGINES, "larger than the limit of 1 MiB"),
     ],
@@ -107,9 +115,48 @@ def test_a_mistake_names_the_file_the_key_and_the_fix(load, text, message):
         load(text)
 
 
-def test_a_mistake_in_a_flag_names_the_flag():
-    with pytest.raises(InputError, match="--move-time: 'fast' is not a finite number"):
+def test_a_mistake_beside_the_config_names_the_key_or_the_flag(tmp_path):
+    with pytest.raises(InputError, match=r"^move_time: 'fast' is not a finite number"):
         resolve(None, {"move_time": "fast"})
+    assert "--move-time: 'fast' is not" in tournament(tmp_path, "--move-time=fast", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "environment = { KEY = hunter2 }",
+        'environment = { KEY = "hunter2 }',
+        'env = { KEY = "hunter2", KEY = "hunter2" }',
+        "enviroment.KEY = hunter2",
+        '[engine.environment]\nKEY = "hunter2\\q"',
+        '[engine.environment]\nKEY = """\nhunter2',
+        'environment = "KEY=hunter2"',
+        'ENV = ["KEY=hunter2"]',
+        'environment = { KEY = ["hunter2"] }',
+        'environment = { "KEY=hunter2" = "" }',
+        'options = { env = { KEY = "hunter2" } }',
+    ],
+)
+def test_a_mistake_never_quotes_an_environments_value(load, lines):
+    with pytest.raises(InputError, match=r"line \d|end of document|engine number 2") as refusal:
+        load(ENGINES + lines)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_the_keys_for_logs_forfeits_and_gates_read_as_their_flags(load):
+    keys = 'log_gtp = true\nkeep_going = true\nanchor = "greedy=-50"\nfail_on = ["H0", "forfeit"]'
+    filed = load("sprt = [0, 5]\nadjudicate = { margin = 9, moves = 4 }\n" + keys + ENGINES)
+    flags = {"log_gtp": True, "keep_going": True, "anchor": "greedy=-50", "fail_on": "h0,forfeit"}
+    assert load(ENGINES, sprt="0,5", adjudicate="9,4", **flags) == filed
+    assert (filed.anchor, filed.fail_on) == (Anchor("greedy", -50), ("h0", "forfeit"))
+    assert filed.conditions.adjudicate == Adjudication(margin=9, moves=4)
+
+
+def test_a_limit_that_does_not_reach_an_engine_is_warned_of(load):
+    (warning,) = load(ENGINES, nodes=100).warnings
+    assert "nodes does not reach mïne" in warning
+    assert load(ENGINES.replace("--gtp", "--nodes 100"), nodes=100).warnings == ()
+    assert load(ENGINES).warnings == ()
 
 
 def tables(model, values):
@@ -126,7 +173,7 @@ anything = st.recursive(
 @given(tables(Config, anything))
 def test_any_table_is_accepted_or_refused_in_words(table):
     try:
-        outcome = read_flags(table)
+        outcome = read_keys(table, Config)
     except InputError as error:
         outcome = str(error)
-    assert isinstance(outcome, Config) or ": " in outcome
+    assert isinstance(outcome, Config) or outcome.strip()

@@ -6,10 +6,8 @@ from alak_engines.solver.store import obtain_table
 from alak_engines.solver.values import value_of
 from alak_gtp import RULE_SETS, InputError
 from alak_gtp.game.notation import parse_moves
-from alak_tournament.config.resolving import resolve
 from alak_tournament.openings.generated import generated_openings
 from alak_tournament.openings.listed import read_openings
-from alak_tournament.schedule import missing_fixtures
 from tests.support import game_after
 
 
@@ -44,15 +42,6 @@ def test_four_in_five_generated_openings_are_within_three_points_of_even():
 def test_the_sequence_changes_with_the_seed_but_not_between_versions():
     assert first(3) != first(3, seed=1)
     assert first(400)[::133] == ["H1 B1", "C1 E1 J1 F1", "K1 G1 E1", "J1 C1 F1 K1"]
-
-
-def test_ids_and_openings_do_not_depend_on_the_length_or_on_what_was_played():
-    def fixtures(games, played=()):
-        return list(missing_fixtures(resolve(None, {"games": games}), played))
-
-    short, long = fixtures(4), fixtures(10)
-    assert short == long[:24]
-    assert fixtures(4, played={0, 1, 2, 9}) == [*short[3:9], *short[10:]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])

@@ -38,6 +38,27 @@ def test_an_editors_marks_and_unknown_keys_are_ignored(read):
     assert read(edited) == GAMES
 
 
+@pytest.mark.parametrize("end", [b"\r", b"\r\n", b"\r\r\n", b"\n\r"])
+def test_any_line_end_reads_the_same(read, end):
+    assert read(SOUND.replace(b"\n", end)) == GAMES
+    assert read(SOUND.replace(b"\n", end).rstrip()) == GAMES
+    assert read(SOUND.replace(b"\n", end)[:-20]) == GAMES[:1]
+
+
+def test_reading_again_gives_only_what_was_added(tmp_path):
+    reader = RecordReader(tmp_path / "games.jsonl")
+    reader.path.write_bytes(SOUND[:-20])
+    assert (list(reader), reader.is_torn) == (GAMES[:1], True)
+    reader.path.write_bytes(SOUND)
+    assert (list(reader), reader.is_torn) == (GAMES[1:], False)
+
+
+def test_each_moves_figures_read_back(read):
+    searches = [{"margin": 3.5, "depth": 7, "nodes": 12}, None, {}]
+    game = record(0, move_seconds=[0.1, 0.2, 0.0], searches=searches, cpu_seconds=(0.1, 0.0))
+    assert read(game.to_line()) == [game]
+
+
 def test_stderr_is_taken_out_of_an_old_records_detail(read):
     (game,) = read(record(0, detail="b fell. Its stderr ended:\nouch").to_line())
     assert (game.detail, game.stderr) == ("b fell.", "ouch")
@@ -47,6 +68,15 @@ def test_stderr_is_taken_out_of_an_old_records_detail(read):
     ("data", "cause"),
     [
         (b'{"id": 0\n' + SOUND, "line 1, .*Invalid JSON"),
+        (SOUND.replace(b"\n", b""), "line 1, .*trailing"),
+        (SOUND.replace(b"\n", b" ")[:-20], "line 1, .*trailing char"),
+        (SOUND.replace(b"\n", "\u2028".encode()), "line 1, .*trailing characters"),
+        (b"[" + SOUND.replace(b"\n", b","), "line 1, .*EOF"),
+        (b"my notes", "line 1, .*expected"),
+        (SOUND + b'{"id": 2,, "pair": 1}', "line 3, .*key must be"),
+        (GAMES[0].to_line().decode().strip().encode("latin-1"), "line 1, .*invalid unicode"),
+        (bytes(100) + SOUND.strip(), "games.jsonl"),
+        (record(0, searches=[{"nodes": "many"}]).to_line(), "searches: "),
         (SOUND + SOUND, "line 3, .*game 0 is recorded twice"),
         (record(10**12).to_line(), "id: .* less than"),
         (record(0, result="B").to_line(), "result: .* pattern"),

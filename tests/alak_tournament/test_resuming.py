@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from alak_tournament import load_results
 from alak_tournament.builds import code_files, fingerprint
 from alak_tournament.settings import Entrant
 from tests.alak_tournament.running import (
+    contents,
     faulty,
     ids,
     lines_of,
@@ -24,10 +26,6 @@ from tests.support import ALAK
 @pytest.fixture
 def quick(baseline):
     return [spec("a", baseline, "gtp", 0, 1), spec("b", baseline, "gtp", 0, 2)]
-
-
-def contents(out):
-    return {file.name: file.read_bytes() for file in out.iterdir()}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -87,6 +85,25 @@ def test_a_deleted_line_is_played_again_and_a_lost_newline_is_not(tmp_path, quic
     assert [game["id"] for game in records(tmp_path)] == [0, 2, 3, 1]
 
 
+def test_records_with_other_line_ends_are_resumed(tmp_path, quick):
+    tournament(tmp_path, *quick, "--games=4")
+    saved = (tmp_path / "games.jsonl").read_bytes().replace(b"\n", b"\r")
+    (tmp_path / "games.jsonl").write_bytes(saved)
+    tournament(tmp_path, *quick, "--games=6")
+    assert (tmp_path / "games.jsonl").read_bytes().startswith(saved)
+    assert [game.id for game in load_results(tmp_path).games] == list(range(6))
+
+
+def test_records_that_are_not_understood_cost_neither_them_nor_the_settings(tmp_path, quick):
+    tournament(tmp_path, *quick, "--games=4")
+    joined = (tmp_path / "games.jsonl").read_bytes().replace(b"\n", b" ")
+    for damaged, refusal in (joined, "not a game record"), (bytes(900), "size was 11"):
+        (tmp_path / "games.jsonl").write_bytes(damaged)
+        before = contents(tmp_path)
+        assert refusal in tournament(tmp_path, *quick, "--size=9", status=2).stderr
+        assert contents(tmp_path) == before
+
+
 def test_other_settings_and_a_rebuilt_engine_are_refused_and_change_nothing(tmp_path, baseline):
     program, out = shutil.copy(baseline, tmp_path / "engine"), tmp_path / "out"
     words = [spec("mine", program, "gtp", 0), "--engine=random"]
@@ -126,6 +143,8 @@ def test_files_of_another_origin_are_not_overwritten(tmp_path, quick):
         ("nice node bot.js", (), "bot.js", True),
         ("python3 -m bot", (), "bot/search.py", True),
         ("java -cp build Bot", (), "build/Bot.class", True),
+        ("alak gtp bot.py:Bot", (), "bot.py", True),
+        ("alak gtp mcts --option weights=big.net", (), "big.net", True),
         ("./bot", ("nets/*.bin",), "nets/big.bin", True),
     ],
 )
@@ -138,6 +157,21 @@ def test_a_build_is_the_code_but_not_the_logs(tmp_path, command, watch, file, ma
     before = fingerprint(entrant)
     (tmp_path / file).write_text("after")
     assert (fingerprint(entrant) != before) == matters
+
+
+@pytest.mark.parametrize("file", ["bot.py", "big.net"])
+def test_an_engines_file_and_its_weights_are_part_of_its_build(tmp_path, file):
+    entrant = Entrant("bot", "bot.py:Bot", home=str(tmp_path), options={"weights": "big.net"})
+    before = fingerprint(entrant)
+    (tmp_path / file).write_text("new")
+    assert fingerprint(entrant) != before
+
+
+def test_no_code_is_part_of_the_builds_of_random_and_greedy():
+    greedy, random = Entrant("a", "greedy"), Entrant("a", "random")
+    assert code_files(greedy) == code_files(random) == []
+    assert fingerprint(greedy) != fingerprint(random)
+    assert fingerprint(greedy) == fingerprint(Entrant("b", command=(ALAK, "gtp", "greedy")))
 
 
 @pytest.mark.parametrize("how", [{"engine": "mcts"}, {"command": (ALAK, "gtp", "mcts")}])

@@ -1,1 +1,59 @@
-"""The tournament runner. Private: use the `alak` command."""
+"""Tournaments between GTP engines, and their results.
+
+`__all__` is the whole public API.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from alak_tournament.events import (
+        Event,
+        GameBegan,
+        GameEnded,
+        MovePlayed,
+        Started,
+        Tick,
+        Warned,
+    )
+    from alak_tournament.records import GameRecord
+    from alak_tournament.results import Results, load_results
+    from alak_tournament.statistics.summary import Match, Standing
+    from alak_tournament.tournament import run_tournament
+
+__all__ = [
+    "Event",
+    "GameBegan",
+    "GameEnded",
+    "GameRecord",
+    "Match",
+    "MovePlayed",
+    "Results",
+    "Standing",
+    "Started",
+    "Tick",
+    "Warned",
+    "load_results",
+    "run_tournament",
+]
+
+# Every worker imports this package, so a name's module is imported only when it is asked for.
+_MODULES = dict.fromkeys(__all__, "events") | {
+    "GameRecord": "records",
+    "Match": "statistics.summary",
+    "Results": "results",
+    "Standing": "statistics.summary",
+    "load_results": "results",
+    "run_tournament": "tournament",
+}
+
+if not TYPE_CHECKING:  # A type checker would let any misspelt name through.
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

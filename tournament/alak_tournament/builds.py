@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
+from alak_gtp.engine_files import EngineFile
 from alak_gtp.registry import BUILT_IN, DEFAULT_ENGINE, ENTRY_POINT_GROUP
 from alak_tournament.launch import working_folder
 from alak_tournament.settings import Entrant
@@ -19,10 +20,11 @@ _INTERPRETER = re.compile(
 )
 _CODE_SUFFIX = re.compile(r"\.(pyz?|[mc]?js|ts|jar|java|rb|pl|sh|lua|jl|php|wasm|exe|dll)")
 _PACKAGE_SUFFIXES = (".py", ".pxd", ".pyx", ".bin")
+_YARDSTICKS = ("random", "greedy")  # Their play never changes, whatever becomes of their code.
 
 
 def fingerprint(entrant: Entrant) -> str:
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(yardstick(entrant).encode())
     for path in code_files(entrant):
         with suppress(OSError), open(path, "rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -32,18 +34,42 @@ def fingerprint(entrant: Entrant) -> str:
 def code_files(entrant: Entrant) -> list[Path]:
     folder = Path(working_folder(entrant))
     files = [file for pattern in entrant.watch for file in watched_files(folder, pattern)]
-    if entrant.engine:
-        files += _alak_engine(entrant.engine)
-    else:
-        files += _programs(entrant, folder)
-        if {"alak", "alak_gtp"} & {os.path.basename(word) for word in entrant.command[:4]}:
-            files += _alak_engine(DEFAULT_ENGINE)
+    if "weights" in entrant.options:
+        files.append(folder / os.path.expanduser(entrant.options["weights"]))
+    if not yardstick(entrant):
+        files += _own_code(entrant, folder)
     return [file for file in files if os.path.isfile(file)]
 
 
 def watched_files(folder: Path, pattern: str) -> list[Path]:
     found = [folder / name for name in sorted(glob(pattern, root_dir=folder, recursive=True))]
     return [file for path in found for file in (sorted(path.rglob("*")) or [path])]
+
+
+def _own_code(entrant: Entrant, folder: Path) -> Iterator[Path]:
+    if entrant.engine:
+        yield from _alak_engine(entrant.engine, folder)
+        return
+    yield from _programs(entrant, folder)
+    if {"alak", "alak_gtp"} & {os.path.basename(word) for word in entrant.command[:4]}:
+        yield from _alak_engine(DEFAULT_ENGINE, folder)
+        yield from _named_to_alak(entrant.command, folder)
+
+
+def yardstick(entrant: Entrant) -> str:
+    """`random` or `greedy` if it is one of them, or else nothing."""
+    engine, command = entrant.engine, entrant.command
+    if len(command) > 2 and (os.path.basename(command[0]), command[1]) == ("alak", "gtp"):
+        engine = command[2]
+    return engine if engine and engine in _YARDSTICKS else ""
+
+
+def _named_to_alak(command: Sequence[str], folder: Path) -> Iterator[Path]:
+    for word in command:
+        if file := EngineFile.parse(word):
+            yield folder / file.path
+        elif weights := re.fullmatch(r"(?:--option=)?weights=(.+)", word):
+            yield folder / os.path.expanduser(weights[1])
 
 
 def _programs(entrant: Entrant, folder: Path) -> Iterator[Path]:
@@ -76,11 +102,14 @@ def _is_code(file: Path) -> bool:
     return False
 
 
-def _alak_engine(name: str) -> Iterator[Path]:
+def _alak_engine(name: str, folder: Path) -> Iterator[Path]:
     """Our own sources and those of the engine's package, found without importing it."""
     from importlib.metadata import entry_points
 
-    if name in BUILT_IN:
+    if file := EngineFile.parse(name):
+        yield folder / file.path
+        modules = []
+    elif name in BUILT_IN:
         modules = [BUILT_IN[name][0]]
     else:
         modules = [entry.module for entry in entry_points(group=ENTRY_POINT_GROUP, name=name)]

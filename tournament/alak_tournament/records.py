@@ -26,6 +26,7 @@ class Forfeit(StrEnum):
 
 
 FORFEITS = frozenset(Forfeit)
+FAULTS = FORFEITS - {Forfeit.RESIGN}
 ADJUDICATION = "adjudication"  # The one `reason` that is neither the rules' nor a forfeit.
 
 Search = dict[str, Any]  # Any of `margin`, from the mover's side, `depth` and `nodes`.
@@ -67,7 +68,7 @@ class GameRecord:
 
     @property
     def is_fault(self) -> bool:
-        return self.reason in FORFEITS and self.reason != Forfeit.RESIGN
+        return self.reason in FAULTS
 
     def to_line(self) -> bytes:
         fields = {key: value for key, value in vars(self).items() if value not in ("", None)}

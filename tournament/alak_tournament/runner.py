@@ -3,113 +3,135 @@
 It prints nothing. All that happens goes to its listener.
 """
 
+import os
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from alak_gtp.compilation import is_compiled
-from alak_gtp.errors import InputError, RunError
+from alak_gtp.errors import RunError
 from alak_gtp.gtp.controller.process import require_posix
+from alak_gtp.text import counted
 from alak_tournament.builds import fingerprint
 from alak_tournament.events import GameEnded, Listener, Started, Tick, Warned
 from alak_tournament.pools.cluster import ClusterPool
 from alak_tournament.pools.local import LocalPool
 from alak_tournament.pools.pool import Pool
-from alak_tournament.records import GameRecord
+from alak_tournament.records import Forfeit, GameRecord
 from alak_tournament.reports.files import write_files
-from alak_tournament.schedule import Dealer, missing_fixtures
+from alak_tournament.schedule import Dealer, Variation
 from alak_tournament.settings import Settings
-from alak_tournament.statistics.sprt import sprt_status
+from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.summary import Summary, summarise
 from alak_tournament.statistics.tally import Tally
-from alak_tournament.storage.folder import Folder, RecordWriter, default_folder
-from alak_tournament.storage.manifest import check_resumable, describe
-from alak_tournament.storage.reader import RecordReader
+from alak_tournament.storage.default_folder import default_folder
+from alak_tournament.storage.folder import Folder, RecordWriter
+from alak_tournament.storage.manifest import describe
+from alak_tournament.storage.resuming import Resumption
 
 
 class Runner:
-    """`reports_moves` adds `GameBegan` and `MovePlayed` to the events, at some cost in speed."""
+    """`reports_moves` adds `GameBegan` and `MovePlayed` to the events, at some cost in speed.
 
-    def __init__(self, settings: Settings, listener: Listener, *, reports_moves: bool) -> None:
+    `vary` may change each fixture as it is dealt.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        listener: Listener,
+        *,
+        reports_moves: bool,
+        vary: Variation | None = None,
+    ) -> None:
         require_posix()
         self._settings = settings
         self._conditions = replace(settings.conditions, reports_moves=reports_moves)
         self._tell = listener
+        self._vary = vary
         self._manifest = describe(settings)
-        self.folder = Folder(settings.out) if settings.out else default_folder(self._manifest)
+        self.folder = (
+            Folder(settings.out) if settings.out else default_folder(self._manifest, settings)
+        )
         self._tally = Tally(settings.names)
-        self._past = RecordReader(self.folder.records)
+        self._test = SequentialTest(settings.sprt, self._tally) if settings.sprt else None
+        self._rebuilt_in_play: set[str] = set()
 
     def run(self) -> Summary:
-        settings = self._settings
-        with self.folder.claimed():
-            self._load()
-            missing = settings.total_games - self._past.ids.count_below(settings.total_games)
-            missing *= not self._is_decided()
-            self._tell(Started(settings, self.folder.path, self._tally, missing))
+        settings, folder = self._settings, self.folder
+        with folder.claimed() as is_locked:
+            past = Resumption(folder, settings, self._manifest, self._tally)
+            missing = 0 if self._is_over() else past.schedule.count_missing(past.played)
+            self._tell(Started(settings, folder.path, self._tally, missing))
+            if not is_locked:
+                self._warn(
+                    f"The file system of {folder.path} has no locks, so nothing keeps a second "
+                    "tournament out of that folder. Run only one there."
+                )
             if missing:
-                self._play(missing)
-            summary = summarise(self._tally, settings.sprt)
-            write_files(self.folder, summary, self._manifest)
+                self._play(past, missing)
+            with folder.writing():
+                past.finish()
+            summary = summarise(self._tally, settings.sprt, settings.anchor)
+            write_files(folder, summary, past.manifest)
         return summary
 
-    def _load(self) -> None:
-        """Take in the games that the folder already holds. Nothing is written."""
-        folder = self.folder
-        folder.check_not_foreign()
-        earlier = folder.manifest()
-        if earlier and folder.records.exists():
-            for record in self._past:
-                self._tally.add(record)
-        if earlier and self._tally.games:
-            check_resumable(folder.path, earlier, self._manifest, self._settings.allow_rebuilt)
-            if strangers := self._tally.engines.keys() - self._settings.names:
-                raise InputError(
-                    f"{folder.records} has games of {min(strangers)!r}, who was not entered"
-                )
-
-    def _play(self, missing: int) -> None:
-        self._warn_of_conditions()
+    def _play(self, past: Resumption, missing: int) -> None:
+        for warning in _warnings(self._settings, past, missing):
+            self._warn(warning)
+        fixtures = past.schedule.missing_fixtures(past.played)
+        if self._vary:
+            fixtures = map(self._vary, fixtures)
         with closing(self._pool(missing)) as pool:
             for warning in dict.fromkeys(pool.prepare()):
                 self._warn(warning)
-            try:
-                self.folder.save(self._manifest)
-                self._record_games(pool, missing)
-            except OSError as error:
-                raise RunError(f"cannot write in {self.folder.path}: {error.strerror}") from None
+            if games := past.games_to_set_aside:
+                self._warn(
+                    f"{counted(games, 'earlier game')} of {' and '.join(sorted(past.replayed))} "
+                    f"will no longer count. See {self.folder.next_aside(past.replayed).path}"
+                )
+            with self.folder.writing(), closing(past.begin()) as writer:
+                self._record_games(pool, Dealer(fixtures, missing, bool(self._test)), writer)
 
-    def _record_games(self, pool: Pool, missing: int) -> None:
+    def _record_games(self, pool: Pool, dealer: Dealer, writer: RecordWriter) -> None:
         settings, folder = self._settings, self.folder
-        dealer = Dealer(missing_fixtures(settings, self._past.ids), missing)
-        with closing(RecordWriter(folder.records, self._past.whole_bytes)) as writer:
-            for delivery in pool.play(dealer):
-                dealer.learn(delivery.games, delivery.seconds)
-                for index, data in delivery.stderr:
-                    folder.log_stderr(index, settings.names[index], data)
-                for event in delivery.events or [Tick()]:
-                    if not isinstance(event, GameEnded):
-                        self._tell(event)
-                        continue
-                    writer.append(event.record)
-                    self._tally.add(event.record)
+        for delivery in pool.play(dealer):
+            dealer.learn(delivery.games, delivery.seconds)
+            for index, data in delivery.stderr:
+                folder.log_stderr(index, settings.names[index], data)
+            for event in delivery.events or [Tick()]:
+                if not isinstance(event, GameEnded):
                     self._tell(event)
-                    if event.record.is_fault:
-                        self._check_not_rebuilt(event.record)
-                    # Nothing is recorded past the verdict, so the records always reproduce it.
-                    if self._is_decided():
-                        return
-                writer.sync_if_due()
+                    continue
+                writer.append(event.record)
+                dealer.collect(event.record.id)
+                self._tally.add(event.record)
+                self._tell(event)
+                if event.record.is_fault:
+                    self._check_not_rebuilt(event.record)
+                if self._is_over():
+                    return
+            writer.sync_if_due()
 
     def _check_not_rebuilt(self, fault: GameRecord) -> None:
         """The guilty engine is about to be restarted, from whatever is on disk now."""
         name = fault.white if fault.black_half_points else fault.black
+        if (
+            self._settings.allow_rebuilt
+            or fault.reason == Forfeit.NO_START
+            or name in self._rebuilt_in_play
+        ):
+            return
         entrant = self._conditions.entrants[self._settings.names.index(name)]
-        if not self._settings.allow_rebuilt and fingerprint(entrant) != self._manifest.builds[name]:
-            raise RunError(f"{name} needs a restart, but its code has changed since play began")
+        if fingerprint(entrant) != self._manifest.builds[name]:
+            problem = f"{name} needs a restart, but its code has changed since play began"
+            if not self._conditions.keep_going:
+                raise RunError(problem)
+            self._rebuilt_in_play.add(name)
+            self._warn(f"{problem}. It plays on; --replay would give it games of one build.")
 
-    def _is_decided(self) -> bool:
-        hypotheses = self._settings.sprt
-        return hypotheses is not None and sprt_status(hypotheses, self._tally).accepted is not None
+    def _is_over(self) -> bool:
+        return self._test is not None and self._test.is_over()
 
     def _pool(self, missing: int) -> Pool:
         if address := self._settings.cluster:
@@ -119,17 +141,32 @@ class Runner:
     def _warn(self, message: str) -> None:
         self._tell(Warned(message))
 
-    def _warn_of_conditions(self) -> None:
-        settings = self._settings
-        if not is_compiled():
-            self._warn(
-                "Alak is running interpreted, so its searching engines are far slower and "
-                "weaker. Install it where there is a C compiler to get the compiled ones."
-            )
-        if self._past.is_torn:
-            self._warn("The last record was cut short, so that game will be played again.")
-        if settings.openings and len(settings.openings) < settings.games // 2:
-            self._warn(
-                f"Each pairing has {settings.games // 2:,} pairs but the list only "
-                f"{len(settings.openings):,} openings, so they will repeat."
-            )
+
+def _warnings(settings: Settings, past: Resumption, missing: int) -> Iterator[str]:
+    yield from settings.warnings
+    if not is_compiled():
+        yield (
+            "Alak is running interpreted, so its searching engines are far slower and "
+            "weaker. Install it where there is a C compiler to get the compiled ones."
+        )
+    if past.is_torn:
+        yield "The last record was cut short, so that game will be played again."
+    if settings.openings and len(settings.openings) < settings.games // 2:
+        yield (
+            f"Each pairing has {settings.games // 2:,} pairs but the list only "
+            f"{len(settings.openings):,} openings, so they will repeat."
+        )
+    at_once, cores = min(settings.concurrency, missing), usable_cores()
+    is_timed = any(entrant.time or entrant.pace for entrant in settings.conditions.entrants)
+    if is_timed and not settings.cluster and at_once > cores:
+        yield (
+            f"{at_once} timed games at once outnumber the {counted(cores, 'core')} here, so "
+            f"engines get less time than their clocks show. Lower concurrency to {cores}."
+        )
+
+
+def usable_cores() -> int:
+    """This process may be confined to some of the machine's."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

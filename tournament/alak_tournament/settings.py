@@ -16,14 +16,14 @@ Opening = tuple[Move, ...]
 
 @dataclass(frozen=True)
 class Entrant:
-    """One engine. It has either a `command`, or the name of a built-in or plug-in `engine`."""
+    """One engine. It has either a `command`, or an `engine` that the registry can load."""
 
     name: str
     engine: str | None = None
     command: tuple[str, ...] = ()
     home: str = "."  # What relative paths start from: the config's folder, or the working one.
     folder: str = "."
-    environment: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict, repr=False)  # It may hold secrets.
     options: dict[str, str] = field(default_factory=dict)
     startup: tuple[str, ...] = ()  # GTP commands for after its launch,
     setup: tuple[str, ...] = ()  # and for after each game's set-up.
@@ -94,16 +94,21 @@ class Settings:
     replay: tuple[str, ...] = ()  # Engines whose games are set aside and played again.
     anchor: Anchor | None = None
     fail_on: tuple[str, ...] = ()
+    is_demo: bool = False  # Nothing was asked for, so a finished folder is not the answer.
+    warnings: tuple[str, ...] = ()  # Of keys that will not do what they seem to.
 
     @property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.conditions.entrants]
 
     @property
-    def pairings(self) -> list[tuple[int, int]]:
-        everyone = combinations(range(len(self.conditions.entrants)), 2)
-        return [pairing for pairing in everyone if pairing[0] == 0 or not self.gauntlet]
+    def pairings(self) -> list[tuple[str, str]]:
+        return pairings_of(self.names, self.gauntlet)
 
     @property
     def total_games(self) -> int:
         return self.games * len(self.pairings)
+
+
+def pairings_of(names: list[str], gauntlet: bool) -> list[tuple[str, str]]:
+    return [pairing for pairing in combinations(names, 2) if pairing[0] == names[0] or not gauntlet]

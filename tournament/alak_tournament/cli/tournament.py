@@ -1,7 +1,8 @@
 """Play engines against each other in colour-swapped pairs, and rate them.
 
 With no arguments it is a short round robin of the four basic engines. Flags override the config.
-The same command resumes a tournament that was stopped.
+The same command resumes a tournament that was stopped, and with an engine added or
+dropped it plays only the missing games.
 """
 
 import signal
@@ -19,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     # These stay text, and absent unless given: the config's schema checks them.
     add = partial(parser.add_argument, default=SUPPRESS)
-    add("--engine", action="append", metavar="SPEC", help="an engine's name, or NAME=COMMAND")
+    add("--engine", action="append", metavar="SPEC", help="a name, FILE.py or NAME=COMMAND")
     add("--games", metavar="N", help="for each pairing, rounded up to whole pairs (default 20)")
     add("--size", metavar="N", help=f"points on the line (default {DEFAULT_SIZE})")
     add("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} (default {DEFAULT_RULES})")
@@ -32,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--setup-timeout", metavar="SECONDS", help="to start, or clear the board (default 15)")
     add("--nodes", metavar="N", help="a move, for engines given by name")
     add("--depth", metavar="D", help="of search, for engines given by name")
-    add("--openings", metavar="FILE", help="one a line (default: generated from the seed)")
+    add("--openings", metavar="PATH", help="a list, SGF or a folder (default: generated)")
     add("--gauntlet", action="store_true", help="the first engine plays each of the others")
     add("--sprt", metavar="ELO0,ELO1", help="stop once the first engine's lead is decided")
     add("--concurrency", metavar="N", help="games at once (default 1)")
@@ -49,22 +50,33 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from alak_tournament.config.resolving import resolve
+    from alak_tournament import run_tournament
+    from alak_tournament.config.reading import KeysError
     from alak_tournament.reports.progress import TerminalListener, notify
     from alak_tournament.reports.text import print_text
-    from alak_tournament.runner import Runner
+    from alak_tournament.storage.folder import Folder
 
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
-            signal.signal(stop, signal.default_int_handler)
-    flags = dict(vars(arguments))
+    stop_on_signals()
     try:
         with TerminalListener() as listener:
-            runner = Runner(resolve(flags.pop("config"), flags), listener, reports_moves=False)
-            summary = runner.run()
+            results = run_tournament(listener=listener, loads_games=False, **vars(arguments))
+    except KeysError as error:
+        raise error.in_flags() from None
     except (InputError, RunError) as error:
         # A message may quote an engine's name or its stderr.
-        raise type(error)(printable(str(error), keep="\n\t")) from None
-    print_text(summary)
-    notify(f"\nThe report is {runner.folder.html}")
-    return 0
+        kind = InputError if isinstance(error, InputError) else RunError
+        raise kind(printable(str(error), keep="\n\t")) from None
+    print_text(results.summary)
+    notify(f"\nThe report is {Folder(results.folder).html}")
+    if results.failures:
+        notify(f"Failed on {' and '.join(results.failures)}, as --fail-on asks.")
+    return 1 if results.failures else 0
+
+
+def stop_on_signals() -> None:
+    """As on Ctrl-C. Under nohup, a hang-up stays ignored."""
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        stops.append(signal.SIGHUP)
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -40,7 +40,28 @@ _FIXES = {
 }
 
 
-def read_config(path: str) -> Config:
+_Schema = TypeVar("_Schema", bound=Config)
+
+
+class KeysError(InputError):
+    """Mistakes in keys that were given directly, and not in a file."""
+
+    def __init__(self, mistakes: list[tuple[str, str]]) -> None:
+        super().__init__(mistakes)
+        self._mistakes = mistakes
+
+    def __str__(self) -> str:
+        return "\n".join(f"{place}: {fix}" if place else fix for place, fix in self._mistakes)
+
+    def in_flags(self) -> InputError:
+        lines = (
+            f"--{place.replace('_', '-')}: {fix}" if place else f"the flags: {fix}"
+            for place, fix in self._mistakes
+        )
+        return InputError("\n".join(lines))
+
+
+def read_config(path: str, schema: type[_Schema]) -> _Schema:
     text = read_text(path, MAX_CONFIG_BYTES)
     try:
         table = tomllib.loads(text)
@@ -48,34 +69,33 @@ def read_config(path: str) -> Config:
         raise InputError(f"{path}: {_syntax_mistake(str(error), text)}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply, or a number is too long") from None
-    return _validated(table, path)
-
-
-def read_flags(flags: Mapping[str, Any]) -> Config:
-    return _validated(flags, None)
-
-
-def _validated(table: Mapping[str, Any], path: str | None) -> Config:
     try:
-        return Config.model_validate(table)
+        return read_keys(table, schema)
+    except KeysError as error:
+        raise InputError("\n".join(f"{path}: {line}" for line in str(error).split("\n"))) from None
+
+
+def read_keys(keys: Mapping[str, Any], schema: type[_Schema]) -> _Schema:
+    try:
+        return schema.model_validate(keys)
     except ValidationError as error:
-        mistakes = [_mistake(each, path) for each in error.errors()[:10]]
-        raise InputError("\n".join(mistakes)) from None
+        raise KeysError([(_place(each), _fix(each)) for each in error.errors()[:10]]) from None
 
 
-def _mistake(error: Mapping[str, Any], path: str | None) -> str:
+def _place(error: Mapping[str, Any]) -> str:
     keys = [f"number {key + 1}" if isinstance(key, int) else key for key in error["loc"]]
-    place = ", ".join(keys).replace(", number", " number")
-    if path:
-        place = f"{path}: {place}" if place else path
-    else:
-        place = f"--{place.replace('_', '-')}" if place else "the flags"
+    return ", ".join(keys).replace(", number", " number")
+
+
+def _fix(error: Mapping[str, Any]) -> str:
     if error["type"] == "value_error":
-        return f"{place}: {error['ctx']['error']}"
+        return str(error["ctx"]["error"])
     if error["type"] == "missing":
-        return f"{place}: this key is missing; add it"
+        return "this key is missing; add it"
     fix = _FIXES.get(error["type"]) or re.sub(r"^\w+ should", "it should", error["msg"])
-    return f"{place}: {shown(str(error['input']))} will not do; {fix}"
+    given = error["input"]
+    may_be_secret = "environment" in error["loc"] or isinstance(given, dict | list | tuple)
+    return f"{'this' if may_be_secret else shown(str(given))} will not do; {fix}"
 
 
 def _syntax_mistake(message: str, text: str) -> str:
@@ -87,4 +107,6 @@ def _syntax_mistake(message: str, text: str) -> str:
     else:
         hints = (hint for pattern, hint in _SYNTAX_HINTS.items() if re.search(pattern, line[:500]))
         hint = next(hints, "a config is TOML, with one key = value a line")
-    return f"{message} in {shown(line.strip())}: {hint}"
+    # In a file that does not parse, any line may be part of an `environment`.
+    quoted = "" if re.search(r"(?i)\benv", text) else f" in {shown(line.strip())}"
+    return f"{message}{quoted}: {hint}"

@@ -1,20 +1,23 @@
 """Lays the flags over the config and the defaults, and checks that the whole makes sense."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from alak_gtp.engine_files import EngineFile
 from alak_gtp.errors import InputError, unknown_name
 from alak_gtp.registry import BUILT_IN, engine_names
+from alak_gtp.specs import Spec
 from alak_tournament.builds import watched_files
-from alak_tournament.config.reading import read_config, read_flags
+from alak_tournament.config.reading import read_config, read_keys
 from alak_tournament.config.schema import Config, EngineTable
 from alak_tournament.launch import working_folder
 from alak_tournament.openings.listed import read_openings
 from alak_tournament.settings import (
     MAX_GAMES,
+    MAX_NAME_LENGTH,
     Adjudication,
     Conditions,
     Entrant,
@@ -29,18 +32,30 @@ DEFAULT_GAMES = 20
 DEFAULT_SPRT_GAMES = 100_000
 
 
-def resolve(path: str | None, flags: Mapping[str, Any]) -> Settings:
-    """`flags` holds those that were given, as text, under the config's keys."""
-    is_demo = path is None and "engine" not in flags
-    given = read_flags({"engine": list(DEMO_ENGINES), **flags} if is_demo else flags)
-    filed = Config() if path is None else read_config(path)
-    home = os.path.dirname(path or "")
-    config = _overlaid(filed, home, given)
+def resolve(path: str | None, keys: Mapping[str, Any]) -> Settings:
+    """`keys` are those given beside the config, as flags or from Python."""
+    given = read_keys(keys, Config)
+    if path is None:
+        if "engine" in given.model_fields_set:
+            return settings_of(Config(), "", given)
+        given.engine = [EngineTable(engine=name) for name in DEMO_ENGINES]
+        return replace(settings_of(Config(), "", given, DEMO_PACE), is_demo=not keys)
+    filed = read_config(path, Config)
+    if filed.replay:
+        raise InputError(f"{path}: replay would set games aside on every run; give --replay once")
+    return settings_of(filed, path, given)
+
+
+def settings_of(
+    filed: Config, path: str, given: Config | None = None, pace: float = DEFAULT_PACE
+) -> Settings:
+    """`filed` was read from `path`, where its relative paths start. `given` overrides it."""
+    home = os.path.dirname(path)
+    config = _overlaid(filed, home, given or Config())
     source = f"{path}: " if path else ""
     try:
-        entrants = _entrants(config, filed, home, DEMO_PACE if is_demo else DEFAULT_PACE)
-        if config.sprt and len(entrants) != 2:
-            raise InputError(f"sprt compares two engines, not {len(entrants)}")
+        entrants = _entrants(config, filed, home, pace)
+        _check_against_field(config, [entrant.name for entrant in entrants])
     except InputError as error:
         raise InputError(f"{source}{error}") from None
     games = config.games or (DEFAULT_SPRT_GAMES if config.sprt else DEFAULT_GAMES)
@@ -69,10 +84,35 @@ def resolve(path: str | None, flags: Mapping[str, Any]) -> Settings:
         replay=config.replay,
         anchor=config.anchor,
         fail_on=config.fail_on,
+        warnings=tuple(_unsent_limits(config, entrants)),
     )
     if settings.total_games > MAX_GAMES:
         raise InputError(f"{source}games: a tournament has at most {MAX_GAMES:,} games in all")
     return settings
+
+
+def _check_against_field(config: Config, names: list[str]) -> None:
+    if config.sprt and len(names) != 2:
+        raise InputError(f"sprt compares two engines, not {len(names)}")
+    if not config.sprt and (verdicts := set(config.fail_on) - {"forfeit"}):
+        raise InputError(f"fail_on: {min(verdicts)} is an outcome of sprt, which is not given")
+    anchored = [config.anchor.name] if config.anchor else []
+    for key, named in (("replay", config.replay), ("anchor", anchored)):
+        for name in named:
+            if name not in names:
+                raise InputError(f"{key}: {unknown_name('engine', name, names)}")
+
+
+def _unsent_limits(config: Config, entrants: tuple[Entrant, ...]) -> Iterator[str]:
+    """GTP has no command for these limits."""
+    for key in ("nodes", "depth"):
+        for entrant in entrants:
+            flags = {word.partition("=")[0] for word in entrant.command}
+            if getattr(config, key) and entrant.command and f"--{key}" not in flags:
+                yield (
+                    f"The limit on {key} does not reach {entrant.name}, which is a command. "
+                    "Put the limit in its own arguments."
+                )
 
 
 def _overlaid(filed: Config, home: str, given: Config) -> Config:
@@ -87,7 +127,7 @@ def _overlaid(filed: Config, home: str, given: Config) -> Config:
     if given.sprt and filed.sprt:  # The flag gives only the bounds.
         kept = filed.sprt.model_dump(exclude={"elo0", "elo1"})
         table = kept | {"elo0": given.sprt.elo0, "elo1": given.sprt.elo1}
-        changes["sprt"] = read_flags({"sprt": table}).sprt
+        changes["sprt"] = read_keys({"sprt": table}, Config).sprt
     return filed.model_copy(update=changes)
 
 
@@ -123,7 +163,7 @@ def _entrant(table: EngineTable, config: Config, home: str, pace: float) -> Entr
         if value is not None
     }
     entrant = Entrant(
-        name=table.name or engine or "",
+        name=table.name or Spec(engine or "", None).label[:MAX_NAME_LENGTH],
         engine=engine,
         command=tuple(_with_home(word) for word in table.command or ()),
         home=home,
@@ -140,11 +180,14 @@ def _entrant(table: EngineTable, config: Config, home: str, pace: float) -> Entr
         pace=pace if engine and not (time or nodes or depth) else None,
         **allowances,
     )
-    _check_paths(entrant, is_remote=config.cluster is not None)
+    if not (config.cluster or config.keep_going):  # The files are elsewhere, or it may forfeit.
+        _check_paths(entrant)
     return entrant
 
 
 def _known_engine(name: str) -> str:
+    if EngineFile.parse(name):
+        return name
     if name.lower() in BUILT_IN:
         return name.lower()
     known = engine_names()
@@ -159,10 +202,13 @@ def _with_home(word: str) -> str:
     return os.path.expanduser(word) if word.startswith("~/") else word
 
 
-def _check_paths(entrant: Entrant, is_remote: bool) -> None:
+def _check_paths(entrant: Entrant) -> None:
     folder = working_folder(entrant)
-    if not (is_remote or os.path.isdir(folder)):
+    if not os.path.isdir(folder):
         raise InputError(f"{entrant.name}, folder: there is no {folder}; paths start at the config")
+    file = EngineFile.parse(entrant.engine or "")
+    if file and not os.path.isfile(os.path.join(folder, file.path)):
+        raise InputError(f"{entrant.name}, engine: there is no {os.path.join(folder, file.path)}")
     for pattern in entrant.watch:
-        if not (is_remote or watched_files(Path(folder), pattern)):
+        if not watched_files(Path(folder), pattern):
             raise InputError(f"{entrant.name}, watch: nothing in {folder} matches {pattern!r}")

@@ -1,5 +1,6 @@
 """The keys of a config. Flags are checked against the same tables."""
 
+import os
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -71,10 +72,10 @@ class EngineTable(LimitsTable):
     SYNONYMS = {"env": "environment", "cmd": "command", "dir": "folder", "cwd": "folder"}
 
     name: values.Name | None = None
-    engine: values.Name | None = None
+    engine: values.Text | None = None
     command: values.Command | None = None
     folder: values.Text = "."
-    environment: dict[values.Text, values.Word] = {}
+    environment: values.Environment = {}
     options: dict[values.Text, values.Word] = {}
     startup: values.GtpLines = ()
     setup: values.GtpLines = ()
@@ -83,6 +84,8 @@ class EngineTable(LimitsTable):
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
+        if isinstance(shorthand, os.PathLike):
+            return {"engine": shorthand}
         if not isinstance(shorthand, str):
             return shorthand
         name, command = parse_spec(shorthand)
@@ -150,7 +153,7 @@ class SprtTable(_Table):
 
 
 def _engine_list(value: Any) -> Any:
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         raise InputError("start each engine with [[engine]], in double brackets")
     return value
 

@@ -1,7 +1,9 @@
 """The kinds of value in a config, and the ways in which people write them."""
 
+import os
 import re
 from collections.abc import Callable
+from numbers import Real
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
@@ -88,7 +90,13 @@ def _name(text: str) -> str:
 def _scalar(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value) if isinstance(value, int | float) else value
+    return str(value) if isinstance(value, Real | os.PathLike) else value
+
+
+def _variables(environment: dict[str, str]) -> dict[str, str]:
+    if any("=" in name for name in environment):
+        raise InputError('a name cannot hold "="; write { NAME = "value" }')
+    return environment
 
 
 def _command(value: Any) -> Any:
@@ -121,6 +129,7 @@ Rated = Annotated[Anchor, PlainValidator(lambda value: parse_anchor(str(value)))
 Outcomes = Annotated[tuple[str, ...], BeforeValidator(_outcomes)]
 Word = Annotated[str, AfterValidator(_plain_text), BeforeValidator(_scalar)]
 Text = Annotated[Word, AfterValidator(_trimmed)]
+Environment = Annotated[dict[Text, Word], AfterValidator(_variables)]
 Name = Annotated[Text, AfterValidator(_name)]
 RuleSet = Annotated[str, AfterValidator(lambda name: rules_named(name).name)]
 Command = Annotated[tuple[Word, ...], BeforeValidator(_command)]

@@ -91,7 +91,3 @@ class SequentialTest:
         skipped = min(room / 2 / step if step else math.inf, self._pairs / 16)
         self._next_weighing = self._pairs + int(skipped)
         return "H1" if llr >= self._upper else "H0" if llr <= self._lower else None
-
-
-def sprt_status(hypotheses: Hypotheses, tally: Tally) -> SprtStatus:
-    return SequentialTest(hypotheses, tally).status()

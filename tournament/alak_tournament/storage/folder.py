@@ -1,20 +1,19 @@
 """A tournament's folder, and the one writer of its records."""
 
-import hashlib
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from time import monotonic
+from typing import Self
 
-from filelock import FileLock, Timeout
-
-from alak_gtp.errors import InputError
+from alak_gtp.errors import InputError, RunError
 from alak_gtp.files import replacing
+from alak_gtp.locks import LockHeldError, NoLocksError, locked
 from alak_tournament.records import GameRecord
 from alak_tournament.settings import MAX_LOG_BYTES
-from alak_tournament.storage import format_1
 from alak_tournament.storage.manifest import Manifest, read_manifest
 from alak_tournament.storage.reader import RecordReader
 
@@ -30,34 +29,50 @@ class Folder:
         self.html = self.path / "report.html"
         self.sgf = self.path / "games.sgf"
 
+    @classmethod
+    def existing(cls, path: Path) -> Self:
+        """`path` may also be the folder's games.jsonl."""
+        folder = cls(path.parent if path.name == "games.jsonl" else path)
+        if not folder.records.exists():
+            raise InputError(f"{path} is not a tournament's folder: it has no games.jsonl")
+        return folder
+
     def manifest(self) -> Manifest | None:
         return read_manifest(self.settings) if self.settings.exists() else None
 
     def games(self) -> RecordReader:
         """The records that count: all but those of engines that were dropped."""
-        return RecordReader(self.records)
+        manifest = self.manifest()
+        return RecordReader(self.records, left_out=manifest.dropped_names if manifest else ())
 
     def save(self, manifest: Manifest) -> None:
         with replacing(self.settings) as file:
             file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """The system drops this lock when its holder dies, so none is ever stale."""
-        lock = FileLock(self.path / ".lock", timeout=0)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"another tournament is running in {self.path}") from None
-        except (FileExistsError, NotADirectoryError, PermissionError) as error:
-            raise InputError(
-                f"cannot keep results in the folder {self.path}: {error.strerror}"
-            ) from None
+    def claimed(self) -> Iterator[bool]:
+        """Keeps other runners out. Yields False if the file system has no locks to do it with."""
+        with ExitStack() as stack:
+            try:
+                self.path.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(locked(self.path / ".lock"))
+                is_locked = True
+            except NoLocksError:
+                is_locked = False
+            except LockHeldError:
+                raise InputError(f"another tournament is running in {self.path}") from None
+            except (FileExistsError, NotADirectoryError, PermissionError) as error:
+                raise InputError(
+                    f"cannot keep results in the folder {self.path}: {error.strerror}"
+                ) from None
+            yield is_locked
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         try:
             yield
-        finally:
-            lock.release()
+        except OSError as error:
+            raise RunError(f"cannot write in {self.path}: {error.strerror}") from None
 
     def check_not_foreign(self) -> None:
         """Refuse a folder where we would overwrite files that we did not write."""
@@ -68,25 +83,27 @@ class Folder:
                         f"{self.path} has a {file.name} but no settings.json; choose another --out"
                     )
 
+    def next_aside(self, names: Collection[str]) -> "Folder":
+        """Where `set_aside` would put these engines' games."""
+        home = self.path / "replaced"
+        number = next(number for number in count(1) if not any(home.glob(f"{number}-*")))
+        return Folder(home / f"{number}-{slug('-'.join(sorted(names)))}")
+
+    def set_aside(self, names: set[str], manifest: Manifest) -> None:
+        """Move these engines' records to a folder of their own, which is whole before they go."""
+        aside = self.next_aside(names)
+        aside.path.mkdir(parents=True)
+        aside.save(manifest)
+        with replacing(self.records) as kept, replacing(aside.records) as moved:
+            for record, line in RecordReader(self.records, manifest.dropped_names).with_lines():
+                file = moved if names & {record.black, record.white} else kept
+                file.write(line.rstrip() + b"\n")
+
     def log_stderr(self, index: int, name: str, data: bytes) -> None:
-        with open(self.path / f"stderr-{index + 1}-{_slug(name)}.log", "ab") as log:
+        with open(self.path / f"stderr-{index + 1}-{slug(name)}.log", "ab") as log:
             room = MAX_LOG_BYTES - len(_LOG_CUT) - log.tell()
             if room >= 0:
                 log.write(data if len(data) <= room else data[:room] + _LOG_CUT)
-
-
-def default_folder(manifest: Manifest) -> Folder:
-    """Named after the settings and builds, so that the same command finds it again."""
-    names = list(manifest.builds)
-    label = "-vs-".join(map(_slug, names)) if len(names) == 2 else f"{len(names)}-engines"
-
-    def named(identity: str) -> Path:
-        return Path("alak-results", f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}")
-
-    older = named(format_1.identity(manifest.model_dump()))
-    return Folder(
-        older if older.exists() else named(manifest.model_dump_json(exclude={"alak", "games"}))
-    )
 
 
 class RecordWriter:
@@ -98,7 +115,8 @@ class RecordWriter:
         self._is_dirty = False
         if self._file.tell() > whole_bytes:
             self._file.truncate(whole_bytes)
-        if whole_bytes and os.pread(self._file.fileno(), 1, whole_bytes - 1) != b"\n":
+        self._file.seek(max(whole_bytes - 1, 0))
+        if self._file.read(1) not in (b"", b"\n"):
             self._write(b"\n")
 
     def append(self, record: GameRecord) -> None:
@@ -120,5 +138,5 @@ class RecordWriter:
             data = data[os.write(self._file.fileno(), data) :]
 
 
-def _slug(name: str) -> str:
+def slug(name: str) -> str:
     return re.sub(r"[^\w.-]+", "_", name)[:24]

@@ -3,18 +3,28 @@
 import hashlib
 import json
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.clock import TimeControl
 from alak_gtp.text import read_text
 from alak_gtp.version import VERSION
-from alak_tournament.builds import fingerprint
+from alak_tournament.builds import fingerprint, yardstick
 from alak_tournament.openings.generated import GENERATOR_VERSION
-from alak_tournament.settings import Anchor, Entrant, Hypotheses, Settings
+from alak_tournament.schedule import Block, extended
+from alak_tournament.settings import (
+    MAX_GAMES,
+    Adjudication,
+    Anchor,
+    Entrant,
+    Hypotheses,
+    Settings,
+    pairings_of,
+)
 from alak_tournament.storage.format_1 import upgraded_manifest
 
 FORMAT = 2
@@ -34,6 +44,7 @@ class TimeEntry(BaseModel):
 
 class GeneratedOpenings(BaseModel):
     generator: int
+    by_pair: bool = False  # Format 1 gave each pair its own opening, and not each round.
 
 
 class ListedOpenings(BaseModel):
@@ -47,11 +58,29 @@ class EngineEntry(BaseModel):
     time: TimeEntry | None
     settings: dict[str, Any]
 
+    @property
+    def fixed_settings(self) -> dict[str, Any]:
+        """What may not change once it has played, under the names that a message uses."""
+        return {"time limit": self.time and self.time.control, **self.settings}
+
+
+class Run(BaseModel):
+    """One time that games were played in the folder."""
+
+    started: datetime
+    finished: datetime | None = None  # None while it runs, and after an interruption.
+    alak: str
+    games: int
+    concurrency: int | None  # None on a cluster.
+    engines: list[str]
+    replayed: list[str] = []
+    rebuilt: list[str] = []  # Those whose earlier games are another build's.
+
 
 class Manifest(BaseModel):
     format: int
     alak: str
-    games: int
+    games: Annotated[int, Field(ge=2, le=MAX_GAMES)]
     size: int
     rules: str
     komi: float
@@ -59,27 +88,34 @@ class Manifest(BaseModel):
     gauntlet: bool
     openings: GeneratedOpenings | ListedOpenings
     sprt: Hypotheses | None
-    engines: list[EngineEntry]
+    adjudicate: Adjudication | None = None
     anchor: Anchor | None = None
+    engines: list[EngineEntry]
+    dropped: list[EngineEntry] = []  # Their records are kept, and do not count.
+    runs: list[Run] = []
+    schedule: list[Block]
 
     @property
     def builds(self) -> dict[str, str]:
         return {engine.name: engine.build for engine in self.engines}
 
+    @property
+    def dropped_names(self) -> list[str]:
+        return [engine.name for engine in self.dropped]
+
+    @property
+    def opens_by_pair(self) -> bool:
+        return isinstance(self.openings, GeneratedOpenings) and self.openings.by_pair
+
+    @property
     def fixed_settings(self) -> dict[str, Any]:
-        """What may not change during a tournament, under the names that a message uses."""
-        fixed = self.model_dump(exclude={"format", "alak", "games", "engines", "anchor"})
-        fixed["the list of engines"] = [engine.name for engine in self.engines]
-        for engine in self.engines:
-            for key, value in {
-                "time limit": engine.time and engine.time.control,
-                **engine.settings,
-            }.items():
-                fixed[f"{engine.name}'s {key}"] = value
-        return fixed
+        """What may not change once a game has been played."""
+        keys = {"size", "rules", "komi", "seed", "openings", "sprt", "adjudicate"}
+        return self.model_dump(include=keys, exclude={"openings": {"by_pair"}})
 
 
 def describe(settings: Settings) -> Manifest:
+    """As for a new folder."""
     conditions = settings.conditions
     openings: GeneratedOpenings | ListedOpenings = GeneratedOpenings(generator=GENERATOR_VERSION)
     if settings.openings is not None:
@@ -97,8 +133,10 @@ def describe(settings: Settings) -> Manifest:
         gauntlet=settings.gauntlet,
         openings=openings,
         sprt=settings.sprt,
+        adjudicate=conditions.adjudicate,
         anchor=settings.anchor,
         engines=[_describe_engine(entrant) for entrant in conditions.entrants],
+        schedule=extended([], settings.pairings, settings.games // 2),
     )
 
 
@@ -111,7 +149,16 @@ def _describe_engine(entrant: Entrant) -> EngineEntry:
         if key not in ("name", "home", "time", "watch") and value
     }
     time = TimeEntry(**entrant.time._asdict()) if entrant.time else None
-    return EngineEntry(name=entrant.name, build=fingerprint(entrant), time=time, settings=own)
+    return EngineEntry(
+        name=entrant.name, build=fingerprint(entrant), time=time, settings=_without_secrets(own)
+    )
+
+
+def _without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
+    """An `environment` keeps only its names, and a value that is also in a command is hidden."""
+    if not isinstance(environment := settings.get("environment"), dict):
+        return settings
+    return settings | {"environment": dict.fromkeys(environment)}
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -121,7 +168,9 @@ def read_manifest(path: Path) -> Manifest:
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a later version of Alak")
         fields = json.loads(text)
-        return Manifest.model_validate(upgraded_manifest(fields) if version < FORMAT else fields)
+        if version < FORMAT:
+            return _completed(Manifest.model_validate(upgraded_manifest(fields)))
+        return Manifest.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{key}: " for key in first["loc"])
@@ -132,28 +181,16 @@ class _Version(BaseModel):
     format: int
 
 
-def check_resumable(folder: Path, old: Manifest, new: Manifest, allow_rebuilt: bool) -> None:
-    before, now = old.fixed_settings(), new.fixed_settings()
-    keys = list(before | now) if old.builds.keys() == new.builds.keys() else ["the list of engines"]
-    changes = [
-        f"  {key} was {_spelled(before.get(key))}, and is now {_spelled(now.get(key))}\n"
-        for key in keys
-        if before.get(key) != now.get(key)
-    ]
-    if changes:
-        raise InputError(
-            f"{folder} holds a tournament with other settings:\n{''.join(changes)}"
-            "Put them back to resume it, or choose another --out."
-        )
-    rebuilt = [name for name, build in new.builds.items() if build != old.builds[name]]
-    if rebuilt and not allow_rebuilt:
-        raise InputError(
-            f"the code of {' and '.join(rebuilt)} has changed since the games in {folder} were "
-            "played. Choose another --out, or add --allow-rebuilt to mix the two builds' games."
-        )
-
-
-def _spelled(value: object) -> str:
-    if isinstance(value, TimeControl):
-        return str(value)
-    return "not set" if value is None else json.dumps(value, ensure_ascii=False)
+def _completed(old: Manifest) -> Manifest:
+    """Spell out what format 1 took for granted, and take out what it should not have kept."""
+    pairings = pairings_of(list(old.builds), old.gauntlet)
+    old.schedule = extended([], pairings, old.games // 2)
+    if isinstance(old.openings, GeneratedOpenings):
+        old.openings.by_pair = len(pairings) > 1
+    for entry in old.engines:
+        words = entry.settings.get("command")
+        command = tuple(map(str, words)) if isinstance(words, list) else ()
+        if yardstick(entrant := Entrant(entry.name, entry.settings.get("engine"), command)):
+            entry.build = fingerprint(entrant)
+        entry.settings = _without_secrets(entry.settings)
+    return old

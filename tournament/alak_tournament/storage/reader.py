@@ -1,18 +1,29 @@
 """Reads games.jsonl, a line at a time, and checks every record."""
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8, getincrementaldecoder
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from json import detect_encoding
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, TextIO
 
-from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    FiniteFloat,
+    GetPydanticSchema,
+    TypeAdapter,
+    ValidationError,
+)
+from pydantic_core import from_json
+from typing_extensions import TypedDict
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.notation import PASS, STONES, shown
 from alak_gtp.game.rules import RULE_SETS, Ending, checked_size
-from alak_tournament.records import ADJUDICATION, FORFEITS, GameRecord
+from alak_tournament.records import ADJUDICATION, FORFEITS, GameRecord, Search
+from alak_tournament.schedule import GameIds
 from alak_tournament.settings import MAX_ENGINES, MAX_GAMES, MAX_NAME_LENGTH
 from alak_tournament.storage.format_1 import upgraded_record
 
@@ -20,11 +31,20 @@ MAX_RECORD_BYTES = 2**20
 
 _REASONS = FORFEITS | frozenset(Ending) | {ADJUDICATION}
 _POINTS = {str(move): move.point for move in (*STONES, PASS)}
-_CUT_SHORT = ("json_invalid", "string_unicode")  # Between characters, or inside one.
+_RECORD_START = b'{"id": '
 
 _Id = Annotated[int, Field(ge=0, lt=MAX_GAMES)]
 _Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 _Seconds = Annotated[float, Field(ge=0, lt=1e12)]
+
+
+class _SoundSearch(TypedDict, total=False):
+    margin: int | FiniteFloat
+    depth: int
+    nodes: int
+
+
+_AS_SOUND_SEARCH = GetPydanticSchema(lambda _, schema_of: schema_of(_SoundSearch))
 
 
 @dataclass(frozen=True)
@@ -40,6 +60,9 @@ class _SoundRecord(GameRecord):
     komi: FiniteFloat
     seconds: tuple[_Seconds, _Seconds]
     result: Annotated[str, Field(pattern=r"^(0|[BW]\+([RTF]|[0-9.]+(e[+-]?[0-9]+)?))$")]
+    move_seconds: list[_Seconds] | None = None
+    searches: list[Annotated[Search, _AS_SOUND_SEARCH] | None] | None = None
+    cpu_seconds: tuple[_Seconds, _Seconds] | None = None
 
     def __post_init__(self) -> None:
         """What depends on two fields, which no constraint can say."""
@@ -58,77 +81,88 @@ class _SoundRecord(GameRecord):
 _SHAPE = TypeAdapter(_SoundRecord)
 
 
-class GameIds:
-    """A set of ids, in one byte for each game of the tournament."""
-
-    def __init__(self) -> None:
-        self._marks = bytearray()
-
-    def add(self, game: int) -> None:
-        self._marks.extend(bytes(max(game + 1 - len(self._marks), 0)))
-        self._marks[game] = 1
-
-    def __contains__(self, game: object) -> bool:
-        return isinstance(game, int) and game < len(self._marks) and self._marks[game] == 1
-
-    def count_below(self, limit: int) -> int:
-        return self._marks.count(1, 0, limit)
-
-
 class RecordReader:
-    """After iterating, `ids` are the games found, and `whole_bytes` is where a torn line starts."""
+    """Iterating gives the records not yet read, but for the games of the engines `left_out`.
 
-    def __init__(self, path: Path) -> None:
+    Afterwards `ids` are all the games found, and `whole_bytes` is where a torn line starts.
+    """
+
+    def __init__(self, path: Path, left_out: Collection[str] = ()) -> None:
         self.path = path
         self.ids = GameIds()
         self.whole_bytes = 0
         self.is_torn = False
+        self._left_out = frozenset(left_out)
+        self._lines = 0
         self._names: set[str] = set()
 
     def __iter__(self) -> Iterator[GameRecord]:
+        left_out = self._left_out
+        for record, _ in self.with_lines():
+            if record.black not in left_out and record.white not in left_out:
+                yield record
+
+    def with_lines(self) -> Iterator[tuple[GameRecord, bytes]]:
+        """Every record, and its line as it was written."""
         try:
-            with open(self.path, "rb") as file:
+            # In Latin-1 a character is a byte, and text mode finds every kind of line end.
+            with open(self.path, encoding="latin-1", newline="") as file:
+                file.seek(self.whole_bytes)
                 yield from self._records(file)
         except OSError as error:
             raise InputError(f"cannot read {self.path}: {error.strerror}") from None
 
-    def _records(self, file: BinaryIO) -> Iterator[GameRecord]:
-        lines = iter(partial(file.readline, MAX_RECORD_BYTES + 1), b"")
-        for number, line in enumerate(lines, start=1):
-            if len(line) > MAX_RECORD_BYTES:
-                raise self._refusal(number, "it is longer than the limit of 1 MiB")
+    def _records(self, file: TextIO) -> Iterator[tuple[GameRecord, bytes]]:
+        self.is_torn = False
+        for text in iter(partial(file.readline, MAX_RECORD_BYTES + 1), ""):
+            if len(text) > MAX_RECORD_BYTES:
+                raise self._refusal("it is longer than the limit of 1 MiB")
+            line = text.encode("latin-1").removeprefix(BOM_UTF8)
             # A resume appends UTF-8. Zeros at the end are a power cut's, not an encoding's.
-            if number == 1 and not detect_encoding(line.rstrip(b"\0")).startswith("utf-8"):
+            if not self._lines and not detect_encoding(line.rstrip(b"\0")).startswith("utf-8"):
                 raise InputError(
                     f"{self.path} has been saved as UTF-16 or UTF-32; save it as UTF-8"
                 )
-            if text := line.decode("utf-8-sig", "surrogateescape").strip():
-                try:
-                    record = GameRecord(**vars(_SHAPE.validate_json(text, strict=True)))
-                    self._admit(record)
-                except ValidationError as error:
-                    first = error.errors()[0]
-                    if first["type"] in _CUT_SHORT and not line.endswith(b"\n"):
-                        self.is_torn = True
-                        return
-                    where = "".join(f"{key}: " for key in first["loc"][:1])
-                    cause = first["msg"].removeprefix("Value error, ")
-                    raise self._refusal(number, where + cause) from None
-                except InputError as error:
-                    raise self._refusal(number, str(error)) from None
-                yield upgraded_record(record)
-            self.whole_bytes += len(line)
+            is_ended = text.endswith(("\n", "\r"))
+            if not is_ended and _is_cut_short(line):
+                self.is_torn = True
+                return
+            record = self._parsed(line) if line.strip() else None
+            self.whole_bytes += len(text)
+            self._lines += is_ended
+            if record:
+                yield record, line
 
-    def _admit(self, record: GameRecord) -> None:
+    def _parsed(self, line: bytes) -> GameRecord:
+        try:
+            record = GameRecord(**vars(_SHAPE.validate_json(line, strict=True)))
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = "".join(f"{key}: " for key in first["loc"][:1])
+            raise self._refusal(where + first["msg"].removeprefix("Value error, ")) from None
         if record.id in self.ids:
-            raise InputError(f"game {record.id} is recorded twice")
+            raise self._refusal(f"game {record.id} is recorded twice")
         self.ids.add(record.id)
-        self._names |= {record.black, record.white}
-        if len(self._names) > MAX_ENGINES:
-            raise InputError(f"a tournament has at most {MAX_ENGINES} engines")
+        if record.black not in self._names or record.white not in self._names:
+            self._names |= {record.black, record.white}
+            if len(self._names - self._left_out) > MAX_ENGINES:
+                raise self._refusal(f"a tournament has at most {MAX_ENGINES} engines")
+        return upgraded_record(record)
 
-    def _refusal(self, number: int, cause: str) -> InputError:
+    def _refusal(self, cause: str) -> InputError:
         return InputError(
-            f"{self.path}, line {number}, is not a game record ({cause}). "
+            f"{self.path}, line {self._lines + 1}, is not a game record ({cause}). "
             "Mend it, or delete the line so that a resume plays that game again"
         )
+
+
+def _is_cut_short(line: bytes) -> bool:
+    """Whether this is the start of one record and no more, which alone is safe to discard."""
+    written = line.rstrip(b"\0")
+    if not _RECORD_START.startswith(written[: len(_RECORD_START)]):
+        return False
+    try:
+        from_json(getincrementaldecoder("utf-8")().decode(written))  # Less a split character.
+    except ValueError as error:
+        return str(error).startswith("EOF")
+    return written != line  # Whole, but for its line end and the zeros in its place.

@@ -1,0 +1,47 @@
+"""A results folder as Python values."""
+
+import os
+from dataclasses import dataclass, field
+from operator import attrgetter
+from pathlib import Path
+
+from alak_tournament.records import GameRecord
+from alak_tournament.statistics.sprt import SprtStatus
+from alak_tournament.statistics.summary import Match, Standing, Summary, summarise
+from alak_tournament.statistics.tally import Tally
+from alak_tournament.storage.folder import Folder
+
+
+@dataclass(frozen=True)
+class Results:
+    """`standings`, `matches` and `games` each go into `pandas.DataFrame` as they are."""
+
+    folder: Path
+    summary: Summary  # Every figure, as in `alak report --json`.
+    games: list[GameRecord] = field(repr=False)  # By id.
+    failures: tuple[str, ...] = ()  # The outcomes named in `fail_on` that came about.
+
+    @property
+    def standings(self) -> list[Standing]:
+        """The best first."""
+        return self.summary.standings
+
+    @property
+    def matches(self) -> list[Match]:
+        return self.summary.matches
+
+    @property
+    def sprt(self) -> SprtStatus | None:
+        return self.summary.sprt
+
+
+def load_results(folder: str | os.PathLike[str]) -> Results:
+    """Read a tournament's folder, even while it is running. Nothing is written."""
+    stored = Folder.existing(Path(folder))
+    manifest = stored.manifest()
+    games = list(stored.games())
+    tally = Tally(manifest.builds if manifest else ())
+    for record in games:
+        tally.add(record)
+    summary = summarise(tally, *((manifest.sprt, manifest.anchor) if manifest else (None, None)))
+    return Results(stored.path, summary, sorted(games, key=attrgetter("id")))

@@ -1,0 +1,175 @@
+"""Joins what is asked for now to what a folder already holds, or says why that cannot be done."""
+
+import json
+import shlex
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from alak_gtp.errors import InputError
+from alak_gtp.game.clock import TimeControl
+from alak_tournament.builds import fingerprint
+from alak_tournament.schedule import GameIds, Schedule, covering, extended
+from alak_tournament.settings import MAX_GAMES, Settings
+from alak_tournament.statistics.tally import Tally
+from alak_tournament.storage.folder import Folder, RecordWriter
+from alak_tournament.storage.manifest import Manifest, Run
+from alak_tournament.storage.reader import RecordReader
+
+
+class Resumption:
+    """Reads a folder, which may be new, into `tally`. Nothing is written before `begin`."""
+
+    def __init__(self, folder: Folder, settings: Settings, asked: Manifest, tally: Tally) -> None:
+        folder.check_not_foreign()
+        self._folder = folder
+        self._settings = settings
+        self._earlier = earlier = folder.manifest()
+        self._reader = RecordReader(folder.records, earlier.dropped_names if earlier else ())
+        self._veterans: set[str] = set()  # Those with games that stay in the folder.
+        self._rebuilt: list[str] = []
+        self.manifest = asked
+        self.replayed = _not_yet_set_aside(settings.replay, earlier, asked) if earlier else set()
+        self.games_to_set_aside = 0
+        self.played = GameIds()
+        self.schedule = Schedule(settings, asked.schedule, opens_by_pair=False)
+        if earlier and folder.records.exists():
+            self._resume(earlier, tally)
+
+    @property
+    def is_torn(self) -> bool:
+        return self._reader.is_torn
+
+    def begin(self) -> RecordWriter:
+        """Whichever step is the last before a crash, the same command goes on from there."""
+        folder, settings, whole_bytes = self._folder, self._settings, self._reader.whole_bytes
+        if self._earlier and self.games_to_set_aside:
+            folder.set_aside(self.replayed, self._earlier)
+            whole_bytes = folder.records.stat().st_size
+        run = Run(
+            started=_now(),
+            alak=self.manifest.alak,
+            games=settings.games,
+            concurrency=None if settings.cluster else settings.concurrency,
+            engines=settings.names,
+            replayed=list(settings.replay),
+            rebuilt=self._rebuilt,
+        )
+        self.manifest.runs.append(run)
+        folder.save(self.manifest)
+        return RecordWriter(folder.records, whole_bytes)
+
+    def finish(self) -> None:
+        if self.manifest.runs and not self.manifest.runs[-1].finished:
+            self.manifest.runs[-1].finished = _now()
+        if self.manifest != self._earlier:
+            self._folder.save(self.manifest)
+
+    def _resume(self, earlier: Manifest, tally: Tally) -> None:
+        settings, reader = self._settings, self._reader
+        schedule = Schedule(settings, earlier.schedule, earlier.opens_by_pair)
+        entered = set(settings.names)
+        for record, _ in reader.with_lines():
+            schedule.remember(record)
+            players = {record.black, record.white}
+            if players & self.replayed:
+                self.games_to_set_aside += 1
+                continue
+            self._veterans |= players
+            self.played.add(record.id)
+            if players <= entered:
+                tally.add(record)
+        if not (reader.ids.end or reader.is_torn):
+            return
+        self._check(earlier)
+        self.manifest = _joined(earlier, self.manifest, settings, reader.ids.end)
+        schedule.blocks = self.manifest.schedule
+        self.schedule = schedule
+
+    def _check(self, earlier: Manifest) -> None:
+        path, asked, settings = self._folder.path, self.manifest, self._settings
+        known = {entry.name: entry for entry in earlier.engines + earlier.dropped}
+        if strangers := self._veterans - known.keys():
+            raise InputError(
+                f"{self._folder.records} has games of {min(strangers)!r}, who was not entered"
+            )
+        before, now = earlier.fixed_settings, asked.fixed_settings
+        if earlier.sprt or known.keys().isdisjoint(asked.builds):
+            before["the list of engines"] = list(earlier.builds)
+            now["the list of engines"] = list(asked.builds)
+        changes = _changes("", before, now)
+        can_replay = not changes
+        changed = []
+        for entrant, entry in zip(settings.conditions.entrants, asked.engines, strict=True):
+            if entry.name in self._veterans:
+                old = known[entry.name]
+                if own := _changes(f"{entry.name}'s ", old.fixed_settings, entry.fixed_settings):
+                    changes += own
+                    changed.append(entry.name)
+                # Format 1, which stored no runs, left a `weights` option's file out of the build.
+                if old.build != entry.build and (
+                    earlier.runs or old.build != fingerprint(replace(entrant, options={}))
+                ):
+                    self._rebuilt.append(entry.name)
+        if changes:
+            raise _other_settings(path, changes, changed if can_replay else [])
+        if self._rebuilt and not settings.allow_rebuilt:
+            raise InputError(
+                f"the code of {' and '.join(self._rebuilt)} has changed since the games in {path} "
+                f"were played. Choose another --out, add {_replaying(self._rebuilt)} to play "
+                "those games again, or add --allow-rebuilt to mix the two builds' games."
+            )
+
+
+def _not_yet_set_aside(names: tuple[str, ...], earlier: Manifest, asked: Manifest) -> set[str]:
+    """An interrupted replay is resumed, unless its engine has changed once more."""
+    if not earlier.runs or earlier.runs[-1].finished:
+        return set(names)
+    unchanged = {entry.name for entry in asked.engines if entry in earlier.engines}
+    return set(names) - unchanged.intersection(earlier.runs[-1].replayed)
+
+
+def _joined(earlier: Manifest, asked: Manifest, settings: Settings, ids_used: int) -> Manifest:
+    # Format 1 did not store its ids, and `games` may have been lowered since they were given.
+    blocks = covering(earlier.schedule, ids_used) if earlier.schedule else []
+    blocks = extended(blocks, settings.pairings, settings.games // 2)
+    if 2 * sum(block.pairs for block in blocks) > MAX_GAMES:
+        raise InputError(f"a folder has at most {MAX_GAMES:,} games, with its dropped engines'")
+    everyone = earlier.dropped + earlier.engines
+    kept = {
+        "openings": earlier.openings,
+        "dropped": [entry for entry in everyone if entry.name not in asked.builds],
+        "runs": [run.model_copy() for run in earlier.runs],
+        "schedule": blocks,
+    }
+    return asked.model_copy(update=kept)
+
+
+def _changes(whose: str, before: dict[str, object], now: dict[str, object]) -> list[str]:
+    return [
+        f"  {whose}{key} was {_spelled(before.get(key))}, and is now {_spelled(now.get(key))}\n"
+        for key in before | now
+        if before.get(key) != now.get(key)
+    ]
+
+
+def _other_settings(path: Path, changes: list[str], to_replay: list[str]) -> InputError:
+    replay = f"add {_replaying(to_replay)} to play those games again, " if to_replay else ""
+    return InputError(
+        f"{path} holds a tournament with other settings:\n{''.join(changes)}"
+        f"Put them back to resume it, {replay}or choose another --out."
+    )
+
+
+def _replaying(names: list[str]) -> str:
+    return " ".join(f"--replay {shlex.quote(name)}" for name in names)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, TimeControl):
+        return str(value)
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
