@@ -1,47 +1,65 @@
-"""Rebuild a tournament's results from its records, even while it is running.
+"""Show a tournament's results from its records, even while it is running.
 
-It prints them, and writes report.html and games.sgf. With --json or --csv it writes those two
-only if they are missing.
+For one folder it also writes report.html and games.sgf; with --json or --csv,
+only if they are missing. Several folders are joined into one table, where a
+name that stands for more than one build becomes NAME@TAG.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from alak_gtp.cli.arguments import integer
 from alak_gtp.errors import InputError, RunError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a tournament's results folder")
+    add = parser.add_argument
+    add("folders", nargs="+", type=Path, metavar="DIR", help="a tournament's results folder")
+    add("--anchor", metavar="NAME=ELO", help="fix this engine's rating (default: average 0)")
+    add("--html", type=Path, metavar="FILE", help="write the page here, also for joined folders")
     add_format = parser.add_mutually_exclusive_group().add_argument
     add_format("--json", action="store_true", help="print every figure as JSON")
     add_format("--csv", action="store_true", help="print the standings as CSV")
+    add_format("--sgf", action="store_true", help="print the games as SGF")
+    add("--engine", metavar="NAME", help="with --sgf: only this engine's games")
+    add("--game", type=integer, metavar="ID", help="with --sgf: only this game")
+    add("--square", action="store_true", help="with --sgf: on a square board, for GoGui")
 
 
 def run(arguments: Namespace) -> int:
-    from alak_tournament.reports.files import write_files
+    from alak_tournament.config.values import parse_anchor
+    from alak_tournament.reports.files import write_files, write_html
+    from alak_tournament.reports.joining import Joined
     from alak_tournament.reports.progress import notify
+    from alak_tournament.reports.sgf import chosen_games, record_to_sgf
     from alak_tournament.reports.text import print_csv, print_json, print_text
-    from alak_tournament.statistics.summary import summarise
-    from alak_tournament.statistics.tally import Tally
     from alak_tournament.storage.folder import Folder
-    from alak_tournament.storage.reader import RecordReader
 
-    path = arguments.folder
-    folder = Folder(path.parent if path.name == "games.jsonl" else path)
-    if not folder.records.exists():
-        raise InputError(f"{path} is not a tournament's folder: it has no games.jsonl")
-    manifest = folder.manifest()
-    tally = Tally(manifest.builds if manifest else ())
-    records = RecordReader(folder.records)
-    for record in records:
-        tally.add(record)
-    if records.is_torn:
-        notify("The last record is cut short, and is left out.")
-    summary = summarise(tally, manifest.sprt if manifest else None)
+    paths = [path.parent if path.name == "games.jsonl" else path for path in arguments.folders]
+    joined = Joined([Folder(path) for path in paths])
+    for label, folders in joined.builds().items():
+        notify(f"{label} is the build in {', '.join(str(folder.path) for folder in folders)}")
+    if arguments.sgf:
+        if arguments.anchor or arguments.html:
+            raise InputError("--sgf prints only games: leave out --anchor and --html")
+        for record in chosen_games(joined.games(), arguments.engine, arguments.game):
+            sys.stdout.buffer.write(record_to_sgf(record, arguments.square).encode())
+        return 0
+    if arguments.engine or arguments.game is not None or arguments.square:
+        raise InputError("--engine, --game and --square choose what --sgf prints: add --sgf")
+    summary = joined.summary(parse_anchor(arguments.anchor) if arguments.anchor else None)
+    for path in joined.torn:
+        notify(f"The last record in {path} is cut short, and is left out.")
     printer = print_json if arguments.json else print_csv if arguments.csv else print_text
-    if printer is print_text or not (folder.html.exists() and folder.sgf.exists()):
+    folder, *others = joined.folders
+    if arguments.html:
+        write_html(arguments.html, joined, summary)
+    elif not others and (
+        printer is print_text or not (folder.html.exists() and folder.sgf.exists())
+    ):
         try:
-            write_files(folder, summary, manifest)
+            write_files(folder, summary, joined.manifest)
         except RunError as error:  # The figures do not depend on these files.
             notify(f"Warning: report.html and games.sgf were not rebuilt: {error}")
     printer(summary)

@@ -1,31 +1,42 @@
 """What stderr shows during play: a live table on a terminal, and plain lines elsewhere."""
 
-import shlex
+import signal
 from functools import cache
 from time import monotonic
-from typing import Self
+from typing import Protocol, Self
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
-from alak_gtp.errors import RunError
+from alak_gtp.errors import InputError, RunError
 from alak_gtp.text import printable
 from alak_tournament.events import Event, GameEnded, Started, Tick, Warned
 from alak_tournament.records import GameRecord
-from alak_tournament.reports import wording
-from alak_tournament.reports.tables import TextTable
-from alak_tournament.reports.text import laid_out
-from alak_tournament.settings import Hypotheses
-from alak_tournament.statistics.match import estimate
-from alak_tournament.statistics.sprt import SequentialTest
-from alak_tournament.statistics.tally import Tally
+from alak_tournament.reports.standings_view import StandingsView
 
 _LIVE_SECONDS = 0.25
 _FIRST_LINE_SECONDS = 2.0
 _LONGEST_GAP_SECONDS = 60.0
 _FAULTS_SHOWN = 20
+
+
+class View(Protocol):
+    """What there is to say about a job of `total` games, which may take several matches."""
+
+    total: int
+
+    @property
+    def games(self) -> int: ...
+
+    def announcement(self, start: Started) -> list[str]: ...
+
+    def screen(self) -> list[str]:
+        """How it stands, for a terminal."""
+
+    def line(self) -> str:
+        """The same in brief, for a log."""
 
 
 def notify(message: str) -> None:
@@ -38,14 +49,20 @@ def _console() -> Console:
 
 
 class TerminalListener:
-    """A tournament's listener, for the length of a `with` block."""
+    """A command's listener, for a `with` block, in which a signal to stop is like Ctrl-C."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: View | None = None) -> None:
+        self._view = view
         self._start: Started | None = None
         self._display: _ProgressDisplay | None = None
-        self._total = self._faults = 0
+        self._is_announced = False
+        self._warnings: set[str] = set()
+        self._faults = 0
 
     def __enter__(self) -> Self:
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
+                signal.signal(stop, signal.default_int_handler)
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
@@ -54,14 +71,23 @@ class TerminalListener:
         if self._start and isinstance(error, KeyboardInterrupt | RunError):
             folder = self._start.folder
             notify(f"Stopped. The finished games are in {folder}; the same command resumes.")
+        elif self._start and not error and not self._is_announced:
+            notify(f"Nothing is left to play in {self._start.folder}.")
+        if isinstance(error, InputError | RunError):
+            # A message may quote an engine's name or its stderr.
+            plain = InputError if isinstance(error, InputError) else RunError
+            raise plain(printable(str(error), keep="\n\t")) from None
 
     def __call__(self, event: Event) -> None:
         match event:
             case Started():
                 self._start = event
-                self._total = event.tally.games + event.missing
-                _announce(event)
-            case Warned(message):
+                self._view = self._view or StandingsView(event)
+                if event.missing and not self._is_announced:
+                    self._is_announced = True
+                    notify("\n".join(self._view.announcement(event)))
+            case Warned(message) if message not in self._warnings:
+                self._warnings.add(message)
                 notify(f"Warning: {message}")
             case GameEnded(record):
                 self._note_fault(record)
@@ -70,10 +96,8 @@ class TerminalListener:
                 self._refresh()
 
     def _refresh(self) -> None:
-        if not self._display:
-            assert self._start
-            start = self._start
-            self._display = _ProgressDisplay(start.tally, self._total, start.settings.sprt)
+        assert self._view
+        self._display = self._display or _ProgressDisplay(self._view)
         self._display.refresh()
 
     def _note_fault(self, record: GameRecord) -> None:
@@ -85,29 +109,11 @@ class TerminalListener:
                 notify("Further faults are in games.jsonl only.")
 
 
-def _announce(start: Started) -> None:
-    settings, conditions, resumes = start.settings, start.settings.conditions, start.tally.games
-    if not start.missing:
-        notify(f"Nothing is left to play in {start.folder}.")
-        return
-    board = wording.board(conditions.size, conditions.rules, conditions.komi)
-    notify(
-        f"{'Resuming' if resumes else 'Playing'} {', '.join(settings.names)}: "
-        f"{'up to ' if settings.sprt else ''}{start.missing:,} {'more ' if resumes else ''}"
-        f"games on {board}. Results go to {shlex.quote(str(start.folder))}"
-    )
-    for entrant in conditions.entrants:
-        if entrant.time:
-            notify(f"  {entrant.name}: {entrant.time}, with a margin of {entrant.margin:g} s")
-
-
 class _ProgressDisplay:
-    def __init__(self, tally: Tally, total: int, hypotheses: Hypotheses | None) -> None:
-        self._tally = tally
-        self._total = total
-        self._test = SequentialTest(hypotheses, tally) if hypotheses else None
+    def __init__(self, view: View) -> None:
+        self._view = view
         self._bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
-        self._task = self._bar.add_task("", total=total, completed=tally.games)
+        self._task = self._bar.add_task("", total=view.total, completed=view.games)
         self._live = None
         if _console().is_terminal and not _console().is_dumb_terminal:
             self._live = Live(console=_console(), auto_refresh=False, transient=True)
@@ -119,59 +125,23 @@ class _ProgressDisplay:
         if self._live:
             self._live.stop()
         else:
-            notify(self._line())
+            self._log()
 
     def refresh(self) -> None:
         now = monotonic()
         if now < self._due:
             return
         if self._live:
-            self._bar.update(self._task, completed=self._tally.games)
-            verdict = [Text(printable(line)) for line in self._match_lines()]
-            self._live.update(Group(laid_out(self._table()), *verdict, self._bar), refresh=True)
+            self._bar.update(self._task, completed=self._view.games)
+            lines = (Text(printable(line)) for line in self._view.screen())
+            self._live.update(Group(*lines, self._bar), refresh=True)
             self._due = now + _LIVE_SECONDS
         else:
-            notify(self._line())
+            self._log()
             # Ever rarer, so that a night's log stays short.
             self._due = now + min(
                 _FIRST_LINE_SECONDS + (now - self._started) / 4, _LONGEST_GAP_SECONDS
             )
 
-    def _ranked(self) -> list[str]:
-        engines = self._tally.engines
-        return sorted(engines, key=lambda name: -(engines[name].results.score or 0))
-
-    def _table(self) -> TextTable:
-        rows = []
-        for name in self._ranked():
-            totals = self._tally.engines[name]
-            results = totals.results
-            figures = [
-                results.games,
-                wording.percent(results.score),
-                results,
-                totals.forfeits.total(),
-            ]
-            rows.append([name, *map(str, figures)])
-        return TextTable("", ["Engine", "Games", "Score", "W-D-L", "Forfeits"], rows, (0,))
-
-    def _line(self) -> str:
-        scores = ", ".join(
-            f"{name} {wording.percent(self._tally.engines[name].results.score)}"
-            for name in self._ranked()[:8]
-        )
-        return "; ".join(
-            [f"{self._tally.games}/{self._total} games: {scores}", *self._match_lines()]
-        )
-
-    def _match_lines(self) -> list[str]:
-        if len(self._tally.engines) != 2 or not self._tally.games:
-            return []
-        (((first, _), totals),) = self._tally.pairings.items()
-        match = estimate(totals.sample)
-        interval = wording.interval(match.elo_low, match.elo_high)
-        figure = interval if match.elo is None else f"{wording.elo(match.elo)} ({interval})"
-        lines = [f"Elo of {first}: {figure}, LOS {wording.likelihood(match.los)}"]
-        if self._test:
-            lines.append(wording.sprt(self._test.status()))
-        return lines
+    def _log(self) -> None:
+        notify(f"{self._view.games}/{self._view.total} games: {self._view.line()}")

@@ -3,9 +3,10 @@
 import csv
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import asdict
 
-import rich.table
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -14,31 +15,41 @@ from alak_tournament.records import Forfeit
 from alak_tournament.reports import tables, wording
 from alak_tournament.statistics.summary import Standing, Summary
 
-_UNLIMITED_WIDTH = 100_000
-
 
 def print_text(summary: Summary) -> None:
-    # Fitting a table to the terminal would cut figures short.
-    console = Console(width=_UNLIMITED_WIDTH, highlight=False)
+    _print_styled(wording.heading(summary), "bold")
+    for make in (tables.standings, tables.crosstable, tables.matches, tables.conduct):
+        table = make(summary)
+        _print_styled(f"\n{table.title}", "bold cyan")
+        header, *rows = laid_out(table)
+        _print_styled(header, "bold")
+        print_lines(rows)
+    print_lines(["", *wording.notes(summary), *wording.verdict(summary)])
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
+
+
+def _print_styled(text: str, style: str) -> None:
+    console = Console(highlight=False)
     with console.capture() as captured:
-        console.print(Text(wording.heading(summary), style="bold"))
-        for make in (tables.standings, tables.crosstable, tables.matches, tables.conduct):
-            table = make(summary)
-            console.print(Text("\n" + table.title, style="bold cyan"))
-            console.print(laid_out(table))
-        console.print()
-        for note in wording.notes(summary) + wording.verdict(summary):
-            console.print(Text(printable(note)))
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+        console.print(Text(text, style), soft_wrap=True)
+    sys.stdout.write(captured.get())
 
 
-def laid_out(table: tables.TextTable) -> rich.table.Table:
-    grid = rich.table.Table(box=None, pad_edge=False)
-    for column, header in enumerate(table.headers):
-        grid.add_column(header, justify="left" if column in table.name_columns else "right")
-    for row in table.rows:
-        grid.add_row(*(Text(printable(cell)) for cell in row))
-    return grid
+def laid_out(table: tables.TextTable) -> list[str]:
+    """As wide as it needs. Rich's own tables take seconds over a field of 64."""
+    columns = []
+    for index, column in enumerate(zip(table.headers, *table.rows, strict=True)):
+        cells = [printable(cell) for cell in column]
+        widths = [cell_len(cell) for cell in cells]
+        align = str.ljust if index in table.name_columns else str.rjust
+        widest = max(widths)
+        columns.append(
+            [align(cell, len(cell) + widest - own) for cell, own in zip(cells, widths, strict=True)]
+        )
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
 
 def print_json(summary: Summary) -> None:

@@ -21,6 +21,10 @@ def interval(low: float | None, high: float | None) -> str:
     return f"{elo(low, digits)} to {elo(high, digits)}"
 
 
+def rating(value: float | None, low: float | None, high: float | None) -> str:
+    return interval(low, high) if value is None else f"{elo(value)} ({interval(low, high)})"
+
+
 def percent(share: float | None) -> str:
     return NONE if share is None else f"{share:.1%}"
 
@@ -106,6 +110,8 @@ def notes(summary: Summary) -> list[str]:
         row.elo is not None and None in (row.elo_low, row.elo_high) for row in summary.standings
     ):
         lines.append("An open interval marks a clean sweep or too few games: trust only its bound.")
+    if len(summary.matches) > 1 and all(row.elo is None for row in summary.standings):
+        lines.append("There are no ratings, since no chain of games links every engine.")
     if anchor := summary.anchor:
         lines.append(f"Ratings are anchored at {anchor.name} = {format_number(anchor.elo)}.")
     return lines

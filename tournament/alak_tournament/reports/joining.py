@@ -1,0 +1,94 @@
+"""The games of one results folder or of several, as one tournament."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from alak_gtp.errors import InputError, unknown_name
+from alak_tournament.digests import digest
+from alak_tournament.records import GameRecord
+from alak_tournament.settings import Anchor
+from alak_tournament.statistics.summary import Summary, summarise
+from alak_tournament.statistics.tally import Tally
+from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.manifest import EngineEntry
+
+_PLAY_SETTINGS = ("engine", "command", "options", "startup", "setup", "nodes", "depth", "pace")
+_TAG_LENGTH = 6
+
+
+class Joined:
+    """A name that stands for several builds becomes `NAME@TAG`, and ids run on across folders."""
+
+    def __init__(self, folders: Sequence[Folder]) -> None:
+        self.folders = list({folder.path.resolve(): folder for folder in folders}.values())
+        for folder in self.folders:
+            if not folder.records.exists():
+                raise InputError(
+                    f"{folder.path} is not a tournament's folder: it has no games.jsonl"
+                )
+        manifests = [folder.manifest() for folder in self.folders]
+        self.manifest = manifests[0] if len(manifests) == 1 else None
+        self.torn: set[Path] = set()  # Folders whose last record was found cut short.
+        self._counts: dict[Path, int] = {}
+        tags = [{e.name: _tag(e) for e in each.engines} if each else {} for each in manifests]
+        builds = defaultdict(set)
+        for of_folder in tags:
+            for name, tag in of_folder.items():
+                builds[name].add(tag)
+        self._labels = [
+            {name: f"{name}@{tag}" if len(builds[name]) > 1 else name for name, tag in each.items()}
+            for each in tags
+        ]
+
+    def builds(self) -> dict[str, list[Folder]]:
+        """Where each `NAME@TAG` played."""
+        found = defaultdict(list)
+        for folder, labels in zip(self.folders, self._labels, strict=True):
+            for name, label in labels.items():
+                if label != name:
+                    found[label].append(folder)
+        return dict(sorted(found.items()))
+
+    def games(self) -> Iterator[GameRecord]:
+        """The same each time, though a runner may be adding more."""
+        pairs = 0
+        for folder, labels in zip(self.folders, self._labels, strict=True):
+            earlier, records, count = pairs, folder.games(), 0
+            for record in islice(records, self._counts.get(folder.path)):
+                count += 1
+                pairs = max(pairs, earlier + max(record.pair, record.id // 2) + 1)
+                yield record if len(self.folders) == 1 else _moved(record, earlier, labels)
+            self._counts[folder.path] = count
+            if records.is_torn:
+                self.torn.add(folder.path)
+
+    def summary(self, anchor: Anchor | None = None) -> Summary:
+        """Only a single folder has an SPRT, or an anchor of its own."""
+        tally = Tally(label for labels in self._labels for label in labels.values())
+        for record in self.games():
+            tally.add(record)
+        if anchor and anchor.name not in tally.engines:
+            raise unknown_name("engine", anchor.name, list(tally.engines))
+        own = self.manifest
+        return summarise(tally, own.sprt if own else None, anchor or (own.anchor if own else None))
+
+
+def _tag(engine: EngineEntry) -> str:
+    """The same code is another player under other options or limits."""
+    settings = [engine.settings.get(key) for key in _PLAY_SETTINGS]
+    player = [engine.build, engine.time and engine.time.control, settings]
+    return digest(json.dumps(player, sort_keys=True)).hex()[:_TAG_LENGTH]
+
+
+def _moved(record: GameRecord, pairs: int, labels: dict[str, str]) -> GameRecord:
+    return replace(
+        record,
+        id=record.id + 2 * pairs,
+        pair=record.pair + pairs,
+        black=labels.get(record.black, record.black),
+        white=labels.get(record.white, record.white),
+    )

@@ -1,0 +1,60 @@
+"""A record as SGF, with each move's time and search as its comment."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import cycle
+
+from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import PASS, STONES, Colour
+from alak_gtp.gtp.controller.errors import with_stderr
+from alak_gtp.sgf.writer import game_tree, move_node
+from alak_gtp.text import printable
+from alak_tournament.records import GameRecord, Search
+
+
+def chosen_games(
+    records: Iterable[GameRecord], engine: str | None, game: int | None
+) -> Iterator[GameRecord]:
+    """Those of `engine` and with the id `game`, where given. A choice must find some game."""
+    names: set[str] = set()
+    is_found = False
+    for record in records:
+        names.update((record.black, record.white))
+        if engine in (None, record.black, record.white) and game in (None, record.id):
+            is_found = True
+            yield record
+    if engine is not None and engine not in names:
+        raise unknown_name("engine", engine, sorted(names))
+    if game is not None and not is_found:
+        raise InputError(f"{f'{engine} played' if engine else 'there is'} no game {game}")
+
+
+def record_to_sgf(record: GameRecord, square: bool = False) -> str:
+    comment = f"Opening moves given: {record.opening}. Ending: {record.reason}. {record.detail}"
+    properties = {
+        "GN": f"game {record.id}",
+        "PB": printable(record.black),
+        "PW": printable(record.white),
+        "RE": record.result,
+        "C": printable(with_stderr(comment.strip(), record.stderr), keep="\n"),
+    }
+    by_colour = cycle(_nodes(record.size - 1 if square else 0))
+    nodes = [of_colour[move] for of_colour, move in zip(by_colour, record.moves, strict=False)]
+    played = range(record.opening, len(nodes))
+    searches = record.searches or [None] * len(played)
+    for index, seconds, search in zip(played, record.move_seconds or (), searches, strict=False):
+        nodes[index] += f"C[{seconds:.4f} s{_found(search) if search else ''}]"
+    start = Game(record.size, record.rules, record.komi)
+    return game_tree(start, nodes, properties, square=square)
+
+
+@cache
+def _nodes(row: int) -> list[dict[str, str]]:
+    return [{str(move): move_node(each, move, row) for move in (*STONES, PASS)} for each in Colour]
+
+
+def _found(search: Search) -> str:
+    return "".join(
+        [f", {key} {search[key]}" for key in ("margin", "depth", "nodes") if key in search]
+    )
