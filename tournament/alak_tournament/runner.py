@@ -14,6 +14,7 @@ from alak_gtp.gtp.controller.process import require_posix
 from alak_gtp.text import counted
 from alak_tournament.builds import fingerprint
 from alak_tournament.events import GameEnded, Listener, Started, Tick, Warned
+from alak_tournament.logs import write_logs
 from alak_tournament.pools.cluster import ClusterPool
 from alak_tournament.pools.local import LocalPool
 from alak_tournament.pools.pool import Pool
@@ -92,13 +93,16 @@ class Runner:
                 )
             with self.folder.writing(), closing(past.begin()) as writer:
                 self._record_games(pool, Dealer(fixtures, missing, bool(self._test)), writer)
+                last = pool.finish()
+                write_logs(self.folder.path, self._settings.names, last.logs)
+            for event in last.events:
+                self._tell(event)
 
     def _record_games(self, pool: Pool, dealer: Dealer, writer: RecordWriter) -> None:
         settings, folder = self._settings, self.folder
         for delivery in pool.play(dealer):
             dealer.learn(delivery.games, delivery.seconds)
-            for index, data in delivery.stderr:
-                folder.log_stderr(index, settings.names[index], data)
+            write_logs(folder.path, settings.names, delivery.logs)
             for event in delivery.events or [Tick()]:
                 if not isinstance(event, GameEnded):
                     self._tell(event)
@@ -135,7 +139,8 @@ class Runner:
 
     def _pool(self, missing: int) -> Pool:
         if address := self._settings.cluster:
-            return ClusterPool(self._conditions, address, self._manifest.builds, self._warn)
+            builds, allow_rebuilt = self._manifest.builds, self._settings.allow_rebuilt
+            return ClusterPool(self._conditions, address, builds, self._warn, allow_rebuilt)
         return LocalPool(self._conditions, min(self._settings.concurrency, missing))
 
     def _warn(self, message: str) -> None:

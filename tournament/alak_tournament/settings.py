@@ -9,7 +9,6 @@ from alak_gtp.game.notation import Move
 MAX_ENGINES = 64
 MAX_GAMES = 10_000_000
 MAX_NAME_LENGTH = 200
-MAX_LOG_BYTES = 2**20
 
 Opening = tuple[Move, ...]
 

@@ -1,12 +1,12 @@
 """Commands to an engine's process, and its replies."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import monotonic
 from typing import Self
 
 from alak_gtp.gtp.controller.errors import EngineTimeoutError, ProcessError
-from alak_gtp.gtp.controller.process import Launch, start_process
+from alak_gtp.gtp.controller.process import Launch, platform_body
 from alak_gtp.gtp.controller.replies import Reply, ReplyReader
 
 
@@ -14,14 +14,29 @@ class Connection:
     """Leaving its `with` block kills the engine."""
 
     def __init__(self, launch: Launch) -> None:
-        self.process = start_process(launch)
+        self.process = platform_body()(launch)
         self.reader = ReplyReader()
+        self._write: Callable[[bytes, float], None] = self.process.write
+        self._read: Callable[[float], bytes] = self.process.read
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.process.kill()
+
+    def overhear(self, on_sent: Callable[[bytes], None], on_read: Callable[[bytes], None]) -> None:
+        """Have these called with all that passes from now on, unmasked."""
+
+        def write(data: bytes, deadline: float) -> None:
+            on_sent(data)
+            self.process.write(data, deadline)
+
+        def read(deadline: float) -> bytes:
+            on_read(data := self.process.read(deadline))
+            return data
+
+        self._write, self._read = write, read
 
     def ask(self, command: str, seconds: float) -> Reply:
         deadline = monotonic() + seconds
@@ -30,18 +45,18 @@ class Connection:
 
     def send(self, commands: Iterable[str], deadline: float) -> None:
         """In one write, which saves a context switch for each command."""
-        self.process.write(("\n".join(commands) + "\n").encode(), deadline)
+        self._write(("\n".join(commands) + "\n").encode(), deadline)
 
     def receive(self, deadline: float) -> Reply:
         """The next reply. After a timeout it may be called again, and nothing is lost."""
         reader = self.reader
         reply = reader.next_reply()
         while reply is None:
-            reader.feed(self.process.read(deadline))
+            reader.feed(self._read(deadline))
             reply = reader.next_reply()
             if reply is None and monotonic() > deadline:  # Chatter must not buy time.
                 raise EngineTimeoutError("did not answer in time")
-        return reply
+        return reply if reply.success else reply._replace(text=self.process.mask.text(reply.text))
 
     def stream(self, deadline: float) -> tuple[list[str], Reply | None]:
         """The lines of a long reply that are new by `deadline`, and the reply once it has ended."""
@@ -55,3 +70,10 @@ class Connection:
         with suppress(ProcessError):
             self.send(["quit"], deadline)
         self.process.close_input()
+
+    def await_exit(self, deadline: float) -> bool:
+        """Whether it exits in time. Its output is read meanwhile, so that it cannot block."""
+        with suppress(ProcessError):
+            while monotonic() < deadline:
+                self._read(deadline)
+        return self.process.wait(max(deadline - monotonic(), 0)) is not None

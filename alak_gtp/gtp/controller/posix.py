@@ -1,26 +1,48 @@
-"""The POSIX body of `Process`."""
+"""The POSIX body of `Process`. Run as a program, it kills the family of the given process."""
 
 import os
 import select
 import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from time import monotonic
+from types import MappingProxyType
 
-from alak_gtp.gtp.controller.errors import EngineTimeoutError
-from alak_gtp.gtp.controller.process import READ_BYTES, Launch, Process
+from alak_gtp.gtp.controller.errors import EngineStartError, EngineTimeoutError
+from alak_gtp.gtp.controller.process import READ_BYTES, Process
 
 # A wrapper's child may hold the pipes open after the engine has gone, so we look this often.
-_EXIT_CHECK_SECONDS = 0.1
+_LOOK_SECONDS = 0.1
+# A guard sleeps on a pipe from us, which closes however we die. Only then does it cost a Python.
+_GUARD = ("/bin/sh", "-c", 'read line; exec "$@"', "alak-guard")
 
 
 class PosixProcess(Process):
-    def __init__(self, launch: Launch) -> None:
-        # In its own session it misses the terminal's Ctrl-C, and its children can be found.
-        super().__init__(launch, start_new_session=True)
-        os.set_blocking(self._stdin.fileno(), False)
+    DETACHED = MappingProxyType({"start_new_session": True})  # It also marks the child's family.
+
+    def _attach(self) -> None:
         self._output = self._stdout.fileno()
-        self._readable = select.poll()
-        self._readable.register(self._output, select.POLLIN)
+        os.set_blocking(self._stdin.fileno(), False)
+        self._readable = _watching(self._output, select.POLLIN)
+        # Two threads may not share a `poll`.
+        self._stderr_now = _watching(self._stderr.fileno(), select.POLLIN)
+        self._stderr_soon = _watching(self._stderr.fileno(), select.POLLIN)
+        try:
+            self._guard = subprocess.Popen(
+                [*_GUARD, sys.executable, "-P", "-m", __name__, str(self.pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        except OSError as error:
+            with self._child:
+                _kill_family(self.pid)
+            raise EngineStartError(f"cannot be started: {error.strerror}") from None
 
     def write(self, data: bytes, deadline: float) -> None:
         pipe = self._stdin.fileno()
@@ -30,40 +52,79 @@ class PosixProcess(Process):
             except BrokenPipeError:
                 raise self._gone("closed its input") from None
             except BlockingIOError:
-                writable = select.poll()
-                writable.register(pipe, select.POLLOUT)
+                writable = _watching(pipe, select.POLLOUT)
                 self._wait_for(writable, deadline, "stopped reading its input")
 
     def read(self, deadline: float) -> bytes:
-        self._wait_for(self._readable, deadline, "did not answer in time")
+        # Most replies come at once, and this is the runner's hottest line.
+        if self.is_interrupted or not self._readable.poll(1):
+            self._wait_for(self._readable, deadline, "did not answer in time")
         if data := os.read(self._output, READ_BYTES):
             return data
         raise self._gone("closed its output")
 
     def kill_family(self) -> None:
-        import psutil
+        if not self._killed:
+            _kill_family(self.pid, is_reaped=self._child.returncode is not None)
+            self._guard.kill()
 
-        if self._killed:
-            return
-        # A child may have left the group, as under `timeout`, or the session, as under `setsid`.
-        family = []
-        if self._child.returncode is None:
-            with suppress(psutil.Error):
-                family = [child.pid for child in psutil.Process(self.pid).children(recursive=True)]
-        with suppress(OSError):
-            os.killpg(self.pid, signal.SIGKILL)
-        for pid in psutil.pids():
-            with suppress(OSError):
-                if pid in family or os.getsid(pid) == self.pid:
-                    os.kill(pid, signal.SIGKILL)
+    def kill(self) -> None:
+        with self._guard:
+            super().kill()
+
+    @staticmethod
+    def processor_clock(pid: int) -> Callable[[], float]:
+        if sys.platform != "linux":
+            return Process.processor_clock(pid)
+        return partial(time.clock_gettime, ~pid << 3 | 2)  # As clock_getcpuclockid(3) makes it.
+
+    @staticmethod
+    def seconds_queued() -> float:
+        nanoseconds = 0
+        for thread in ("self", "thread-self"):
+            with suppress(OSError), open(f"/proc/{thread}/schedstat", "rb", buffering=0) as file:
+                nanoseconds += int(file.read(100).split()[1])
+        return nanoseconds / 1e9
+
+    def _await_stderr(self) -> None:
+        self._stderr_soon.poll()
+
+    def _has_stderr(self) -> bool:
+        return bool(self._stderr_now.poll(0))
 
     def _wait_for(self, pipe: "select.poll", deadline: float, complaint: str) -> None:
-        while True:
+        while not self.is_interrupted:
             left = deadline - monotonic()
-            seconds = _EXIT_CHECK_SECONDS if left > _EXIT_CHECK_SECONDS else max(left, 0)
-            if pipe.poll(1000 * seconds):
+            if pipe.poll(1000 * min(max(left, 0), _LOOK_SECONDS)):
                 return
             if self._child.poll() is not None and not pipe.poll(0):
                 raise self._gone("exited")
             if left <= 0:
-                raise EngineTimeoutError(complaint)
+                break
+        raise EngineTimeoutError(complaint)
+
+
+def _watching(pipe: int, event: int) -> "select.poll":
+    watcher = select.poll()
+    watcher.register(pipe, event)
+    return watcher
+
+
+def _kill_family(leader: int, *, is_reaped: bool = False) -> None:
+    import psutil
+
+    # A child may have left the group, as under `timeout`, or the session, as under `setsid`.
+    family = []
+    if not is_reaped:
+        with suppress(psutil.Error):
+            family = [child.pid for child in psutil.Process(leader).children(recursive=True)]
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
+    for pid in psutil.pids():
+        with suppress(OSError):
+            if pid in family or os.getsid(pid) == leader:
+                os.kill(pid, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    _kill_family(int(sys.argv[1]))

@@ -1,6 +1,7 @@
 """An engine's process, as every platform offers it. Nothing here waits without a deadline.
 
-Deadlines are times on `time.monotonic()`. After a `ProcessError`, call `kill`.
+Deadlines are times on `time.monotonic()`. After a `ProcessError`, call `kill`. If this process
+dies without doing so, even by `kill -9`, the platform's body must still end the engine's family.
 """
 
 import os
@@ -9,10 +10,12 @@ import subprocess
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from alak_gtp.errors import RunError
 from alak_gtp.gtp.controller.errors import EngineExitError, EngineStartError
+from alak_gtp.gtp.controller.masking import Mask
+from alak_gtp.gtp.controller.start_failures import why_not
 
 STDERR_TAIL_BYTES = 2000
 READ_BYTES = 65536
@@ -21,8 +24,9 @@ READ_BYTES = 65536
 class Launch(NamedTuple):
     command: Sequence[str]
     folder: str | None = None
-    environment: Mapping[str, str] | None = None  # Added to ours.
-    on_stderr: Callable[[bytes], None] | None = None  # Gets all of it, on another thread.
+    environment: Mapping[str, str] | None = None  # Added to `inherited`, and masked in stderr.
+    on_stderr: Callable[[bytes], None] | None = None  # Gets all of it, on any thread.
+    inherited: Mapping[str, str] = os.environ
 
 
 def require_posix() -> None:
@@ -33,35 +37,45 @@ def require_posix() -> None:
         )
 
 
-def start_process(launch: Launch) -> "Process":
+def platform_body() -> "type[Process]":
     require_posix()
     from alak_gtp.gtp.controller.posix import PosixProcess
 
-    return PosixProcess(launch)
+    return PosixProcess
 
 
 class Process(ABC):
-    def __init__(self, launch: Launch, **platform_options: Any) -> None:
+    DETACHED: ClassVar[Mapping[str, Any]]
+    """The arguments to `Popen` with which a child misses the terminal's Ctrl-C."""
+
+    def __init__(self, launch: Launch) -> None:
+        self.mask = Mask(launch.environment)
+        self.is_interrupted = False  # Any thread may set this, to make reads time out at once.
         try:
             self._child = subprocess.Popen(
                 launch.command,
                 cwd=launch.folder,
-                env={**os.environ, **launch.environment} if launch.environment else None,
+                env={**launch.inherited, **(launch.environment or {})},
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                **platform_options,
+                **self.DETACHED,
             )
         except (OSError, ValueError) as error:
-            cause = _why_not(launch.command[0], error)
+            cause = self.mask.text(why_not(launch.command[0], launch.folder, error))
             raise EngineStartError(f"cannot be started: {cause}") from None
         assert self._child.stdin
         assert self._child.stdout
+        assert self._child.stderr
         self._stdin, self._stdout = self._child.stdin, self._child.stdout
+        self._stderr = self._child.stderr
+        self._on_stderr = launch.on_stderr
+        self._stderr_lock = threading.Lock()
         self._tail = b""
         self._killed = False
-        self._drain = threading.Thread(target=self._drain_stderr, args=[launch], daemon=True)
+        self._drain = threading.Thread(target=self._drain_stderr, daemon=True)
+        self._attach()
         self._drain.start()
 
     @abstractmethod
@@ -75,14 +89,63 @@ class Process(ABC):
     def kill_family(self) -> None:
         """The part of `kill` that another thread may do while this one waits to read."""
 
+    @abstractmethod
+    def _attach(self) -> None:
+        """Take hold of the child, which has just started."""
+
+    @abstractmethod
+    def _await_stderr(self) -> None:
+        """Wait until `_has_stderr`, and read nothing."""
+
+    @abstractmethod
+    def _has_stderr(self) -> bool:
+        """Whether a read of stderr would return at once, if only with its end."""
+
+    @staticmethod
+    def processor_clock(pid: int) -> Callable[[], float]:
+        """Reads the processor time of one process. Once that has gone, it raises `OSError`."""
+        import psutil
+
+        def read() -> float:
+            try:
+                return sum(psutil.Process(pid).cpu_times()[:2])
+            except psutil.Error:
+                raise ProcessLookupError from None
+
+        return read
+
+    @staticmethod
+    def seconds_queued() -> float:
+        """How long this thread and the main one have waited for a core, if the system says."""
+        return 0
+
     @property
     def pid(self) -> int:
         return self._child.pid
 
     @property
     def stderr_tail(self) -> str:
-        """The end of stderr so far. It is complete after `kill`."""
+        """The end of stderr so far. It is complete after `collect_stderr` or `kill`."""
         return self._tail.decode(errors="replace").strip()
+
+    def collect_stderr(self) -> None:
+        """Take in all that the engine has written by now. One read empties a pipe."""
+        with self._stderr_lock:
+            if self._stderr.closed or not self._has_stderr():
+                return
+            if not (data := self._stderr.read(READ_BYTES)):
+                self._stderr.close()
+            if data := self.mask.stream(data):
+                self._tail = (self._tail + data)[-STDERR_TAIL_BYTES:]
+                if self._on_stderr:
+                    self._on_stderr(data)
+
+    def restart_tail(self) -> None:
+        """Leave what came before out of `stderr_tail`, unless it was the engine's last words."""
+        self.collect_stderr()
+        if self._tail and self._child.poll() is None:
+            with self._stderr_lock:
+                self._tail = b""
 
     def close_input(self) -> None:
         self._stdin.close()
@@ -113,22 +176,7 @@ class Process(ABC):
             return EngineExitError(f"was killed by signal {-status} ({signal.strsignal(-status)})")
         return EngineExitError(f"exited with status {status}")
 
-    def _drain_stderr(self, launch: Launch) -> None:
-        assert self._child.stderr
-        with self._child.stderr as pipe:
-            while data := pipe.read(READ_BYTES):
-                self._tail = (self._tail + data)[-STDERR_TAIL_BYTES:]
-                if launch.on_stderr:
-                    launch.on_stderr(data)
-
-
-def _why_not(program: str, error: OSError | ValueError) -> str:
-    if not isinstance(error, OSError):
-        return str(error)
-    path = str(error.filename or program)
-    hint = ""
-    if isinstance(error, FileNotFoundError) and os.path.isfile(path):
-        hint = f" (write ./{path})" if os.sep not in path else " (check its #! line, and for CRLF)"
-    elif isinstance(error, PermissionError) and os.path.isfile(path):
-        hint = " (make it executable, or put its interpreter first)"
-    return f"{path}: {error.strerror}{hint}"
+    def _drain_stderr(self) -> None:
+        while not self._stderr.closed:
+            self._await_stderr()
+            self.collect_stderr()

@@ -9,7 +9,10 @@ MAX_REPLY_BYTES = 1024 * 1024
 
 # Chatter such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
 _START = re.compile(rb"^(?:\xef\xbb\xbf)?([=?])(?![=?])([0-9]*)", re.MULTILINE)
-_BLANK_LINE = re.compile(rb"\n[ \t]*\n")
+_BLANK_LINE = re.compile(rb"\n *\n")
+# GTP has both ends drop these, whatever they are in the middle of.
+_CONTROL_CHARACTERS = bytes({*range(32), 127} - set(b"\t\n"))
+_TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
 _REMEMBERED_BYTES = 12
 _REMEMBERED_REPLIES = 500
 
@@ -27,7 +30,7 @@ def from_reply(printed: bytes) -> bytes:
 
 
 class ReplyReader:
-    """Feed it an engine's stdout. It skips banners, chatter, CRs and extra blank lines."""
+    """Feed it an engine's stdout. It skips chatter, control characters and extra blank lines."""
 
     def __init__(self) -> None:
         self.unfinished = b""  # What has come since the last whole reply.
@@ -35,7 +38,7 @@ class ReplyReader:
         self._remembered: dict[bytes, Reply] = {}
 
     def feed(self, data: bytes) -> None:
-        self.unfinished += data.replace(b"\r", b"")
+        self.unfinished += data.translate(_TAB_TO_SPACE, _CONTROL_CHARACTERS)
 
     def next_reply(self) -> Reply | None:
         """The next whole reply, or None until more is fed."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 
-from alak_gtp.game.kernels.bitboard import Line
+from alak_gtp.game.kernels.openings import draw
 from alak_gtp.game.notation import STONES
 from alak_gtp.game.rules import line_for
 from alak_tournament.digests import DigestSet, digest
@@ -30,37 +30,20 @@ def generated_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
 
 def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
     line = line_for(size, rules)
-    random = Random(f"openings {seed}")
+    # Only `random()` is promised to give the same numbers in every version of Python.
+    random = Random(f"openings {seed}").random
     seen = DigestSet()
     for passes in screens(line):
         for depth in range(2, size):
             misses = 0
             while misses < _PATIENCE:
                 misses += 1
-                points, own, foe = _draw(line, depth, random)
+                points, own, foe = draw(line, depth, random)
                 if not points or not passes(line, own, foe):
                     continue
                 if seen.add(_key(size, own, foe)):
                     misses = 0
                     yield tuple(STONES[point] for point in points)
-
-
-def _draw(line: Line, depth: int, random: Random) -> tuple[list[int], int, int]:
-    """Random stones that capture nothing and leave a move to play; none if the draw failed."""
-    points: list[int] = []
-    own = foe = 0
-    while allowed := line.legal_stones(own, foe, 0):
-        if len(points) == depth:
-            return points, own, foe
-        # Only `random()` is promised to give the same numbers in every version of Python.
-        point = int(random.random() * line.size)
-        stone = 1 << point
-        if stone & allowed:
-            if line.captures(own, foe, stone):
-                break
-            points.append(point)
-            own, foe = foe, own | stone
-    return [], 0, 0
 
 
 def _key(size: int, own: int, foe: int) -> bytes:

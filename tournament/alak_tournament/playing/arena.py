@@ -1,181 +1,195 @@
-"""A set of running engines that plays one game at a time, and restarts those at fault."""
+"""Plays one game at a time with a roster of engines, and makes its record."""
 
 import hashlib
-import threading
+import os
 import time
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Mapping
 
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import PASS, STONES, Colour, Move
-from alak_gtp.gtp.controller.connection import Connection
-from alak_gtp.gtp.controller.errors import ProcessError, with_stderr
-from alak_gtp.gtp.controller.process import Launch
-from alak_tournament.events import GameBegan, Listener, MovePlayed
-from alak_tournament.launch import command_line, working_folder
+from alak_gtp.game.notation import BLACK, PASS, STONES, Colour, Move
+from alak_tournament.events import GameBegan, Listener, MovePlayed, Warned
+from alak_tournament.playing.freezes import freeze_watch
 from alak_tournament.playing.player import GtpPlayer
-from alak_tournament.playing.referee import Fault, referee
+from alak_tournament.playing.referee import Fault, Outcome, forfeit, referee
+from alak_tournament.playing.roster import Failure, Roster
 from alak_tournament.records import Forfeit, GameRecord
 from alak_tournament.schedule import Fixture
-from alak_tournament.settings import MAX_LOG_BYTES, Conditions
+from alak_tournament.settings import Conditions, Entrant
 
-_STARTS_AT_ONCE = 4
 _RESTART_PAUSES = (0, 0.2, 2)
-_QUIT_SECONDS = 1.0
+_MOST_REPLAYS = 10  # Of one game, which a job that is frozen by turns would never finish.
 _RESIGNATION_TAIL = 200  # Some engines resign every lost game, so less of their stderr is kept.
 _SPELLING = {move: str(move) for move in (*STONES, PASS)}
 
 
-class AbortedError(RunError):
-    """The engines were killed on purpose, so the game in hand must not be scored."""
-
-
 class Arena:
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(
+        self, conditions: Conditions, worker: str = "", inherited: Mapping[str, str] = os.environ
+    ) -> None:
+        self.roster = Roster(conditions, inherited)
+        self.absent: dict[int, Failure] = {}  # Those that forfeit, since they do not start.
         self._conditions = conditions
-        self._players: dict[int, GtpPlayer] = {}
-        self._players_lock = threading.Lock()
-        self._aborted = False
-        self._stderr: list[tuple[int, bytes]] = []
-        self._stderr_bytes = [0] * len(conditions.entrants)
+        self._worker = worker
+        self._freezes = freeze_watch()
+        self._warned: set[str] = set()
 
     def prepare(self) -> list[str]:
         """Start every engine and return warnings, or name all those that cannot play."""
-        absent = [
-            each for each in range(len(self._conditions.entrants)) if each not in self._players
-        ]
-        with ThreadPoolExecutor(_STARTS_AT_ONCE) as threads:
-            failures = list(threads.map(self._start, absent))
-        if any(failures):
-            raise InputError("\n".join(filter(None, failures)))
-        return [
+        entrants = self._conditions.entrants
+        self.absent = self.roster.start(dict(enumerate(entrants)))
+        is_hopeless = len(self.absent) == len(entrants)
+        if self.absent and (is_hopeless or not self._conditions.keep_going):
+            causes = (each.message(entrants[index].name) for index, each in self.absent.items())
+            raise InputError("\n".join(causes))
+        return [self._absence(index) for index in self.absent] + [
             f"{player.entrant.name} {player.dialect.shortfall}. The limit is enforced all the same."
-            for _, player in sorted(self._players.items())
+            for _, player in sorted(self.roster.players.items())
             if player.dialect.shortfall
         ]
 
     def play(self, fixture: Fixture, listener: Listener = lambda event: None) -> GameRecord:
-        conditions = self._conditions
-        black, white = self._player(fixture.black), self._player(fixture.white)
+        """A game during which we were frozen is played again, however it came out."""
+        for _ in range(_MOST_REPLAYS):
+            self._muster(fixture, listener)
+            freezes = self._freezes.count()
+            record = self._play_once(fixture, listener)
+            if freezes == self._freezes.count():
+                return record
+            listener(Warned(f"Play was frozen for a while, so game {fixture.id} is played again."))
+        raise RunError(f"play was frozen during {_MOST_REPLAYS} tries at game {fixture.id}")
+
+    def close(self) -> list[str]:
+        """End the engines, and return warnings."""
+        return self.roster.quit(list(self.roster.players))
+
+    def _muster(self, fixture: Fixture, listener: Listener) -> None:
+        """Have both engines running as the fixture wants them, or known to be absent."""
+        players, seats = self.roster.players, (fixture.black, fixture.white)
+        entrants = fixture.entrants or [self._conditions.entrants[index] for index in seats]
+        wanted = {
+            index: entrant
+            for index, entrant in zip(seats, entrants, strict=True)
+            if index not in self.absent
+            and not (index in players and _is_same(players[index].entrant, entrant))
+        }
+        if not wanted:
+            return
+        for warning in self.roster.quit(wanted.keys() & players.keys()):
+            listener(Warned(warning))
+        for pause in _RESTART_PAUSES:
+            time.sleep(pause)
+            if not (failures := self.roster.start(wanted)):
+                return
+            wanted = {index: wanted[index] for index in failures}
+        if not self._conditions.keep_going:
+            # Forfeiting all its remaining games would only bury the real results.
+            causes = "\n".join(each.message(wanted[index].name) for index, each in failures.items())
+            raise RunError(f"after {len(_RESTART_PAUSES)} tries to restart it, {causes}")
+        self.absent |= failures
+        for index in failures:
+            listener(Warned(self._absence(index)))
+
+    def _play_once(self, fixture: Fixture, listener: Listener) -> GameRecord:
+        conditions, roster = self._conditions, self.roster
+        seats = (fixture.black, fixture.white)
+        names = [conditions.entrants[index].name for index in seats]
         game = Game(conditions.size, conditions.rules, conditions.komi)
 
         def report(colour: Colour, move: Move) -> None:
             listener(MovePlayed(fixture.id, colour, move))
 
         if conditions.reports_moves:
-            listener(GameBegan(fixture.id, black.entrant.name, white.entrant.name, fixture.opening))
+            listener(GameBegan(fixture.id, names[0], names[1], fixture.opening))
+        for colour, index in zip(Colour, seats, strict=True):
+            if failure := self.absent.get(index):
+                for move in fixture.opening:
+                    game.play(move)
+                outcome = forfeit(colour, Fault(Forfeit.NO_START, failure.detail))
+                return self._record(fixture, game, outcome, None, failure.stderr)
+        for index in seats:
+            roster.mark(index, f"Game {fixture.id}: {names[0]} as Black, {names[1]} as White")
+        black, white = players = roster.players[fixture.black], roster.players[fixture.white]
         on_move = report if conditions.reports_moves else None
-        outcome = referee(game, fixture.opening, black, white, self._seed(fixture), on_move)
-        detail = stderr = ""
+        seed = self._seed(fixture)
+        outcome = referee(game, fixture.opening, players, seed, conditions.adjudicate, on_move)
+        roster.check_not_halted()
+        cpu_seconds = round(black.workload.end_game(), 6), round(white.workload.end_game(), 6)
+        for player in players:
+            player.process.collect_stderr()
+            self._warn_of_habits(player, listener)
+        stderr = ""
         if outcome.guilty:
-            guilty = fixture.black if outcome.guilty is black else fixture.white
-            detail = f"{outcome.guilty.entrant.name} {outcome.detail}."
+            guilty = seats[outcome.guilty is not BLACK]
+            outcome = outcome._replace(detail=roster.players[guilty].masked(outcome.detail))
             stderr = self._penalise(guilty, outcome.reason)
-        self._check_not_aborted()
+        return self._record(fixture, game, outcome, cpu_seconds, stderr)
+
+    def _record(
+        self,
+        fixture: Fixture,
+        game: Game,
+        outcome: Outcome,
+        cpu_seconds: tuple[float, float] | None,
+        stderr: str,
+    ) -> GameRecord:
+        entrants = self._conditions.entrants
+        black, white = entrants[fixture.black].name, entrants[fixture.white].name
+        guilty = black if outcome.guilty is BLACK else white
         return GameRecord(
             id=fixture.id,
             pair=fixture.id // 2,
-            black=black.entrant.name,
-            white=white.entrant.name,
-            rules=conditions.rules,
-            size=conditions.size,
+            black=black,
+            white=white,
+            rules=game.rules,
+            size=game.size,
             komi=int(game.komi) if game.komi.is_integer() else game.komi,
             moves=[_SPELLING[move] for move in game.moves],
             opening=len(fixture.opening),
             seconds=(round(outcome.seconds[0], 6), round(outcome.seconds[1], 6)),
             result=outcome.result,
             reason=outcome.reason,
-            detail=detail,
+            detail=f"{guilty} {outcome.detail}." if outcome.guilty else "",
             stderr=stderr,
+            move_seconds=[round(seconds * 1e6) / 1e6 for seconds in outcome.move_seconds],
+            searches=outcome.searches if any(outcome.searches) else None,
+            cpu_seconds=cpu_seconds,
+            worker=self._worker,
         )
-
-    def take_stderr(self) -> list[tuple[int, bytes]]:
-        """What the engines have written since the last call, by entrant."""
-        taken = self._stderr[:]
-        del self._stderr[: len(taken)]
-        return taken
-
-    def close(self) -> None:
-        """Ask the engines to quit, and kill what is left of them."""
-        deadline = time.monotonic() + _QUIT_SECONDS
-        for player in self._players.values():
-            player.connection.ask_to_quit(deadline)
-        for index, player in list(self._players.items()):
-            player.process.wait(max(deadline - time.monotonic(), 0))
-            self._dismiss(index)
-
-    def abort(self) -> None:
-        """Kill the engines now, and start no more. Any thread may call this."""
-        with self._players_lock:
-            self._aborted = True
-            processes = [player.process for player in self._players.values()]
-        for process in processes:
-            process.kill_family()
-        for process in processes:
-            process.wait(0.2)
-
-    def _player(self, index: int) -> GtpPlayer:
-        if index in self._players:
-            return self._players[index]
-        for pause in _RESTART_PAUSES:
-            time.sleep(pause)
-            if not (failure := self._start(index)):
-                return self._players[index]
-        # Forfeiting all its remaining games would only bury the real results.
-        raise RunError(f"after {len(_RESTART_PAUSES)} tries to restart it, {failure}")
-
-    def _start(self, index: int) -> str | None:
-        """Returns what went wrong, if anything."""
-        entrant = self._conditions.entrants[index]
-        with self._players_lock:
-            self._check_not_aborted()
-            try:
-                launch = Launch(
-                    command_line(entrant),
-                    working_folder(entrant),
-                    entrant.environment,
-                    partial(self._keep_stderr, index),
-                )
-                connection = Connection(launch)
-            except ProcessError as error:
-                return f"{entrant.name} {error}"
-            player = self._players[index] = GtpPlayer(entrant, connection, self._conditions)
-        try:
-            player.introduce()
-        except Fault as fault:
-            return with_stderr(f"{entrant.name} {fault.detail}.", self._dismiss(index))
-        return None
 
     def _penalise(self, index: int, reason: str) -> str:
         """Returns the tail of its stderr."""
-        player = self._players[index]
         if reason == Forfeit.RESIGN:
-            tail = player.process.stderr_tail[-_RESIGNATION_TAIL:]
-        else:
-            tail = self._dismiss(index)  # A late answer dies with the process.
+            return self.roster.players[index].process.stderr_tail[-_RESIGNATION_TAIL:]
+        tail = self.roster.kill(index)  # A late answer dies with the process.
         if reason == Forfeit.CRASH:
             time.sleep(0.1)  # At a shutdown, the engine may get its signal just before we do.
+            self.roster.check_not_halted()
         return tail
 
-    def _dismiss(self, index: int) -> str:
-        """Kill an engine, and return the tail of its stderr."""
-        process = self._players[index].process
-        process.kill()
-        with self._players_lock:
-            del self._players[index]
-        return process.stderr_tail
+    def _warn_of_habits(self, player: GtpPlayer, listener: Listener) -> None:
+        habits = []
+        if player.workload.works_out_of_turn:
+            habits.append(
+                "uses the processor on its opponent's time. That is not charged to its clock, "
+                "and slows any engine that shares the core."
+            )
+        if player.is_slow_to_report:
+            habits.append("is slow to answer `alak-last_search`, so it is no longer asked.")
+        for habit in habits:
+            if (warning := f"{player.entrant.name} {habit}") not in self._warned:
+                self._warned.add(warning)
+                listener(Warned(warning))
 
-    def _keep_stderr(self, index: int, data: bytes) -> None:
-        if self._stderr_bytes[index] <= MAX_LOG_BYTES:
-            self._stderr_bytes[index] += len(data)
-            self._stderr.append((index, data))
+    def _absence(self, index: int) -> str:
+        name = self._conditions.entrants[index].name
+        return self.absent[index].message(f"{name} forfeits its games, since it")
 
     def _seed(self, fixture: Fixture) -> int:
         """Small enough for a C `int`, even with 1 added."""
         digest = hashlib.sha256(f"{self._conditions.seed} {fixture.id}".encode()).digest()
         return int.from_bytes(digest[:4]) >> 2
 
-    def _check_not_aborted(self) -> None:
-        if self._aborted:
-            raise AbortedError("the games were stopped")
+
+def _is_same(running: Entrant, wanted: Entrant) -> bool:
+    return running is wanted or running == wanted

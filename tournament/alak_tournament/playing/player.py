@@ -15,12 +15,16 @@ from alak_gtp.gtp.controller.errors import (
 )
 from alak_gtp.gtp.controller.handshake import PLAY, accepted, greet, set_board, start_commands
 from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.controller.searches import parse_last_search
+from alak_gtp.gtp.controller.usage import ProcessorMeter
 from alak_tournament.playing.referee import Fault
-from alak_tournament.records import Forfeit
+from alak_tournament.playing.workload import Workload
+from alak_tournament.records import Forfeit, Search
 from alak_tournament.settings import Conditions, Entrant, Opening
 
-# However short the clock, an engine has this long to acknowledge the opponent's move.
-_ACKNOWLEDGE_SECONDS = 2.0
+_LAST_SEARCH = "alak-last_search"
+# What its replies to that may take: this much each, and a second more in all.
+_REPORT_SECONDS = 0.01
 # A short deadline can pass before a flood reaches the reader's own limit.
 _FLOOD_BYTES = 256 * 1024
 
@@ -33,6 +37,9 @@ class GtpPlayer:
         self.dialect = ClockDialect()
         self._start = Game(conditions.size, conditions.rules, conditions.komi)
         self._listed: frozenset[str] = frozenset()
+        self.workload = Workload(ProcessorMeter(self.process))
+        self.is_slow_to_report = self._reports = self._is_watched = False
+        self._report_credit = 1.0
         self._take(BLACK)
 
     def introduce(self) -> None:
@@ -43,17 +50,22 @@ class GtpPlayer:
             set_board(ask, self._listed, start.size, start.rules, entrant.assume_rules)
             for command in start_commands(start, self._listed):
                 accepted(command, ask(command))
+            if entrant.time:
+                self.dialect = choose_dialect(entrant.time, self._listed, lambda c: ask(c).success)
+            for command in entrant.setup:
+                accepted(command, ask(command))
         except EngineRefusalError as error:
             raise self._fault(error, error.command) from None
-        if entrant.time:
-            self.dialect = choose_dialect(entrant.time, self._listed, lambda c: ask(c).success)
+        self._reports = _LAST_SEARCH in self._listed
 
     def begin(self, colour: Colour, opening: Opening, seed: int) -> None:
         self._take(colour)
+        self._is_watched = self.workload.begin_game()
         commands = start_commands(self._start, self._listed, seed)
         if self.dialect.settings:
             commands.append(self.dialect.settings)
         commands += [PLAY[side][move] for side, move in zip(cycle((BLACK, WHITE)), opening)]
+        commands += self.entrant.setup
         deadline = monotonic() + self.entrant.setup_timeout
         waiting_for = commands[0]
         try:
@@ -63,29 +75,47 @@ class GtpPlayer:
         except ProcessError as error:
             raise self._setup_fault(error, waiting_for) from None
 
-    def answer(self, last: Move | None, time_left: float, patience: float) -> tuple[str, float]:
-        connection, reader = self.connection, self.connection.reader
+    def answer(
+        self, last: Move | None, time_left: float, patience: float
+    ) -> tuple[str, float, Search | None]:
+        connection = self.connection
         commands = [] if last is None else [self._opponent_plays[last]]
         if self.dialect.time_left and self.entrant.time:
             commands.append(self.dialect.reminder(self._colour, time_left, self.entrant.time))
-        waiting_for = self._genmove
+        commands.append(waiting_for := self._genmove)
+        if self._is_watched:
+            self.workload.begin_turn()
         started = monotonic()
+        deadline = started + patience
         try:
-            deadline = started + max(patience, _ACKNOWLEDGE_SECONDS)
-            connection.send([*commands, self._genmove], deadline)
+            connection.send([*commands, _LAST_SEARCH] if self._reports else commands, deadline)
             for waiting_for in commands:
                 if not (reply := connection.receive(deadline)).success:
                     accepted(waiting_for, reply)
-            waiting_for = self._genmove
-            if (move := reader.next_reply()) is None:
-                started = monotonic()  # Only now has it begun to think.
-                move = connection.receive(started + patience)
             seconds = monotonic() - started
-            if reader.unfinished and reader.next_reply():
+            search = self._last_search() if self._reports else None
+            if connection.reader.unfinished and connection.reader.next_reply():
                 raise Fault(Forfeit.PROTOCOL_ERROR, "gave more replies than it got commands")
-            return move.text if move.success else accepted(waiting_for, move), seconds
         except ProcessError as error:
             raise self._fault(error, waiting_for, monotonic() - started) from None
+        if self._is_watched:
+            self.workload.end_turn()
+        return reply.text, seconds, search
+
+    def masked(self, text: str) -> str:
+        return self.process.mask.text(text)
+
+    def _last_search(self) -> Search | None:
+        """It is on nobody's clock, so an engine that could think in it is not asked for long."""
+        started = monotonic()
+        try:
+            reply = self.connection.receive(started + self.entrant.setup_timeout)
+        except ProcessError as error:
+            raise self._setup_fault(error, _LAST_SEARCH) from None
+        self._report_credit += _REPORT_SECONDS - (monotonic() - started)
+        if self._report_credit < 0 and self.entrant.time:
+            self._reports, self.is_slow_to_report = False, True
+        return (reply.success and parse_last_search(reply.text)[0]) or None
 
     def _take(self, colour: Colour) -> None:
         self._colour = colour
@@ -115,7 +145,7 @@ class GtpPlayer:
         printed = self.connection.reader.unfinished
         if len(printed) > _FLOOD_BYTES:
             return Fault(Forfeit.PROTOCOL_ERROR, f"flooded its output after `{command}`", seconds)
-        if text := printed.decode(errors="replace").strip():
+        if text := self.process.mask.cut_short(printed).decode(errors="replace").strip():
             detail += (
                 f"; it printed {shown(text)}, but a reply starts with = and ends in a blank line"
             )

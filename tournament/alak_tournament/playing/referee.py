@@ -5,9 +5,12 @@ from typing import NamedTuple, Protocol
 
 from alak_gtp.errors import IllegalMoveError, InputError
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import BLACK, WHITE, Colour, Move, format_number, shown
-from alak_tournament.records import Forfeit
-from alak_tournament.settings import Entrant, Opening
+from alak_gtp.game.notation import BLACK, PASS, STONES, WHITE, Colour, Move, format_number, shown
+from alak_tournament.playing.adjudication import Adjudicator
+from alak_tournament.records import ADJUDICATION, Forfeit, Search
+from alak_tournament.settings import Adjudication, Entrant, Opening
+
+_USUAL_SPELLINGS = {str(move): move for move in (*STONES, PASS)}
 
 
 class Fault(Exception):
@@ -21,22 +24,29 @@ class Fault(Exception):
 
 
 class Player(Protocol):
-    """Either method may raise `Fault`."""
+    """`begin` and `answer` may raise `Fault`."""
 
     @property
     def entrant(self) -> Entrant: ...
 
     def begin(self, colour: Colour, opening: Opening, seed: int) -> None: ...
 
-    def answer(self, last: Move | None, time_left: float, patience: float) -> tuple[str, float]:
-        """Hear the opponent's move; return the reply to it, and the seconds that it took."""
+    def answer(
+        self, last: Move | None, time_left: float, patience: float
+    ) -> tuple[str, float, Search | None]:
+        """Hear the opponent's move. Return the reply, the whole turn's seconds, and its search."""
+
+    def masked(self, text: str) -> str:
+        """A reply, made fit to be quoted."""
 
 
 class Outcome(NamedTuple):
     result: str
     reason: str
     seconds: tuple[float, float]
-    guilty: Player | None = None
+    move_seconds: list[float]
+    searches: list[Search | None]
+    guilty: Colour | None = None
     detail: str = ""
 
 
@@ -48,26 +58,47 @@ class _Seat:
         self.colour = colour
         self.used = 0.0
         entrant = player.entrant
-        self._limit = entrant.time
-        self._left = entrant.time.allowance if entrant.time else entrant.hang_timeout
-        self._margin = entrant.margin if entrant.time else 0
+        self._limit = limit = entrant.time
+        self._left = limit.allowance if limit else entrant.hang_timeout
+        self._margin = entrant.margin if limit else 0
+        self._increment = limit.increment if limit and not limit.period else None
 
-    def move(self, last: Move | None) -> str:
+    def play(self, game: Game, last: Move | None) -> tuple[Move, float, Search | None]:
         patience = self._left + self._margin
         try:
-            text, seconds = self.player.answer(last, self._left, patience)
+            text, seconds, search = self.player.answer(last, self._left, patience)
         except Fault as fault:
             self.used += fault.seconds
-            if fault.reason is Forfeit.TIMEOUT:
+            if fault.reason is Forfeit.TIMEOUT and fault.seconds >= patience:
                 fault.detail += f" ({self._allowance()})"
             raise
         self.used += seconds
         if seconds > patience:
             raise Fault(Forfeit.TIMEOUT, f"took {seconds:.3f} s ({self._allowance()})")
-        if self._limit and not self._limit.period:
+        if self._increment is not None:
             # An overdraft is carried forward, so the margin cannot be spent on every move.
-            self._left += self._limit.increment - seconds
-        return text
+            self._left += self._increment - seconds
+        try:
+            move = _USUAL_SPELLINGS.get(text) or self._parse(text)
+            game.play(move)
+        except IllegalMoveError as error:
+            detail = f"played move {len(game.moves) + 1} on {game.board}, but {error}"
+            raise Fault(Forfeit.ILLEGAL_MOVE, detail) from None
+        return move, seconds, search
+
+    def _parse(self, text: str) -> Move:
+        if text.lower() == "resign":
+            raise Fault(Forfeit.RESIGN, "resigned")
+        if text.lower() == "pass":
+            return PASS
+        text = self.player.masked(text)
+        try:
+            return Move.parse(text)
+        except IllegalMoveError:
+            raise
+        except InputError:
+            detail = f"answered `genmove` with {shown(text)}, which is not a move"
+            raise Fault(Forfeit.PROTOCOL_ERROR, detail) from None
 
     def _allowance(self) -> str:
         if not self._limit:
@@ -78,42 +109,48 @@ class _Seat:
 def referee(
     game: Game,
     opening: Opening,
-    black: Player,
-    white: Player,
+    players: tuple[Player, Player],
     seed: int,
+    adjudication: Adjudication | None = None,
     on_move: Callable[[Colour, Move], None] | None = None,
 ) -> Outcome:
     """Play `game`, which starts empty, to its end. Black gets `seed`, and White the next."""
-    seats = (_Seat(black, BLACK), _Seat(white, WHITE))
+    black, white = _Seat(players[0], BLACK), _Seat(players[1], WHITE)
+    adjudicator = Adjudicator(adjudication) if adjudication else None
+    times: list[float] = []
+    searches: list[Search | None] = []
+
+    def outcome(result: str, reason: str) -> Outcome:
+        return Outcome(result, reason, (black.used, white.used), times, searches)
+
     for move in opening:
         game.play(move)
-    seat = seats[0]
+    seat = black
     try:
-        for index, seat in enumerate(seats):
+        for index, seat in enumerate((black, white)):
             seat.player.begin(seat.colour, opening, seed + index)
-        turn, last = len(opening) % 2, None
+        seat, waiting = (white, black) if len(opening) % 2 else (black, white)
+        last = agreed = None
         while not game.is_over:
-            seat = seats[turn]
-            last = _play(game, seat.move(last))
+            if agreed:
+                return outcome(agreed, ADJUDICATION)
+            last, seconds, search = seat.play(game, last)
+            times.append(seconds)
+            searches.append(search)
             if on_move:
                 on_move(seat.colour, last)
-            turn ^= 1
+            if adjudicator:
+                agreed = adjudicator.result_after(seat.colour, search)
+            seat, waiting = waiting, seat
     except Fault as fault:
-        result = f"{seat.colour.opponent.letter}+{fault.reason.letter}"
-        seconds = (seats[0].used, seats[1].used)
-        return Outcome(result, str(fault.reason), seconds, seat.player, fault.detail)
-    return Outcome(game.result, str(game.ending), (seats[0].used, seats[1].used))
+        lost = forfeit(seat.colour, fault)
+        return lost._replace(
+            seconds=(black.used, white.used), move_seconds=times, searches=searches
+        )
+    return outcome(game.result, str(game.ending))
 
 
-def _play(game: Game, text: str) -> Move:
-    try:
-        move = Move.parse(text)
-        game.play(move)
-    except IllegalMoveError as error:
-        raise Fault(Forfeit.ILLEGAL_MOVE, f"played on {game.board}, but {error}") from None
-    except InputError:
-        if text.lower() == "resign":
-            raise Fault(Forfeit.RESIGN, "resigned") from None
-        detail = f"answered `genmove` with {shown(text)}, which is not a move"
-        raise Fault(Forfeit.PROTOCOL_ERROR, detail) from None
-    return move
+def forfeit(guilty: Colour, fault: Fault) -> Outcome:
+    """A game that is lost before any move."""
+    result = f"{guilty.opponent.letter}+{fault.reason.letter}"
+    return Outcome(result, str(fault.reason), (0, 0), [], [], guilty, fault.detail)

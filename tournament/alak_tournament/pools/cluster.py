@@ -1,25 +1,60 @@
 """Plays batches of games on a Dask cluster.
 
-A batch is a task that returns its records. Dask runs it again if its worker dies, and hands over
-one result, so no game is lost or counted twice.
+Each worker is tried out when it joins, and gets batches only once it has passed. A batch is a task
+for one worker. If that worker leaves or fails, the games that it has not delivered go to another.
 """
 
-import threading
+import os
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple
 
 from alak_gtp.errors import InputError, RunError
+from alak_gtp.version import VERSION
+from alak_tournament.builds import code_files
+from alak_tournament.events import GameEnded
+from alak_tournament.playing.roster import QUIT_SECONDS
 from alak_tournament.pools import cluster_tasks
-from alak_tournament.pools.pool import TICK_SECONDS, Delivery
+from alak_tournament.pools.cluster_tasks import NANNY_VARIABLES, Order, Trial, other_build
+from alak_tournament.pools.pool import TICK_SECONDS, Delivery, Unrepeated, without_games
+from alak_tournament.pools.scheduler import Call, Scheduler
 from alak_tournament.schedule import Dealer, Fixture
 from alak_tournament.settings import Conditions
 
 _BATCH_SECONDS = 2.0
-_CONNECT_SECONDS = 10
-_CLOSE_SECONDS = 1.2
+_BATCHES_A_THREAD = 2  # One waits, so that no thread is idle while its next is on the way.
+_CLOSE_SECONDS = 0.7
+_PATIENCE_SECONDS = 15  # For a worker that is slow in its trial, or that its nanny may restart.
+
+
+@dataclass(eq=False)
+class _Worker:
+    address: str
+    threads: int
+    name: str = ""
+    has_alak: bool = False
+    trial: Trial | None = None
+    is_admitted: bool = False
+    objection: str = ""  # Why it is left out.
+    tasks: dict[Any, "_Task"] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.address if self.name in ("", self.address) else f"{self.name} ({self.address})"
+
+    @property
+    def is_on_trial(self) -> bool:
+        return not (self.trial or self.objection)
+
+
+class _Task(NamedTuple):
+    on_result: Callable[[_Worker, Any], Delivery | None]
+    batch: list[Fixture]
 
 
 class ClusterPool:
@@ -29,107 +64,197 @@ class ClusterPool:
         address: str,
         builds: dict[str, str],
         warn: Callable[[str], None],
+        allow_rebuilt: bool = False,
     ) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError(
-                "--cluster needs Dask: install Alak with its extra, as in pip install '.[cluster]'"
-            ) from None
-        self._dask: Any = distributed  # Most of it has no annotations.
+        self._scheduler = Scheduler(address)
         self._conditions = conditions
-        self._address = address
-        self._builds = builds
-        self._warn = warn
+        self._tell_warning = warn
+        self._unrepeated = Unrepeated()
+        self._allow_rebuilt = allow_rebuilt
+        # The build of an engine that is not on this machine is that on the first worker.
+        self._builds = {e.name: builds[e.name] for e in conditions.entrants if code_files(e)}
+        self._excused: set[str] = set()  # Engines that start nowhere, and so forfeit.
         self._run = uuid.uuid4().hex
-        self._client: Any = None
-        self._batches: dict[Any, list[Fixture]] = {}
-        self._finished: SimpleQueue[Any] = SimpleQueue()
+        self._workers: dict[str, _Worker] = {}
+        self._done: SimpleQueue[tuple[_Worker, Any]] = SimpleQueue()
+        self._returned: list[list[Fixture]] = []
+        self._next_census = self._hopeful_until = 0.0
         self._was_empty = False
 
     def prepare(self) -> list[str]:
-        try:
-            self._client = self._dask.Client(
-                self._address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except ValueError as error:
-            raise InputError(f"--cluster {self._address}: {error}; write tcp://HOST:PORT") from None
-        except OSError:
-            raise RunError(f"no Dask scheduler answers at {self._address}") from None
-        if not self._threads():
-            self._client.wait_for_workers(1)
-        trials = {
-            worker: self._submit(
-                cluster_tasks.prepare, self._builds, workers=[worker], allow_other_workers=True
-            )
-            for worker in self._threads()
-        }
-        warnings: list[str] = []
-        for worker, trial in trials.items():
-            try:
-                warnings += self._result(trial) or []
-            except InputError as error:
-                raise InputError(f"on {worker}: {error}") from None
-        return warnings
+        workers = self._workers.values()
+        trials: list[Trial] = []
+        deadline = monotonic()
+        while not workers or any(worker.is_on_trial for worker in workers):
+            if not trials:
+                deadline = monotonic() + _PATIENCE_SECONDS
+            elif monotonic() > deadline:
+                break
+            self._step()
+            trials = [worker.trial for worker in workers if worker.trial]
+        if trials:
+            self._excused = set.intersection(*(set(trial.absent) for trial in trials))
+        self._judge_trials()
+        if not any(worker.is_admitted for worker in workers):
+            raise InputError(self._no_worker())
+        return []
 
     def play(self, dealer: Dealer) -> Iterator[Delivery]:
-        while dealer.left or self._batches:
-            slots = max(sum(self._threads().values()), 1)
-            while dealer.left and len(self._batches) < 2 * slots:
-                self._send(dealer.deal(_BATCH_SECONDS, slots, at_least=2))
-            try:
-                task = self._finished.get(timeout=TICK_SECONDS)
-            except Empty:
-                yield Delivery()
-                continue
-            batch = self._batches.pop(task)
-            if delivery := self._result(task):
-                yield delivery
-            else:
-                self._send(batch)
+        workers = self._workers.values()
+        while dealer.left or self._returned or any(w.is_admitted and w.tasks for w in workers):
+            self._judge_trials()
+            if workers and all(w.objection for w in workers) and monotonic() > self._hopeful_until:
+                raise RunError(self._no_worker())
+            self._deal(dealer)
+            yield self._unrepeated(self._step() or Delivery())
+
+    def finish(self) -> Delivery:
+        last = self._tell_all(cluster_tasks.finish_run, 2 * QUIT_SECONDS)
+        return self._unrepeated(without_games(last))
 
     def close(self) -> None:
-        def dismiss() -> None:
-            with suppress(Exception):  # If the cluster has gone, idle engines end by themselves.
-                self._client.run(cluster_tasks.end_run, self._run, on_error="ignore")
-                self._client.close()
+        self._tell_all(cluster_tasks.abort_run, _CLOSE_SECONDS)
+        self._scheduler.close(_CLOSE_SECONDS)
 
-        if self._client:
-            thread = threading.Thread(target=dismiss, daemon=True)
-            thread.start()
-            thread.join(_CLOSE_SECONDS)
+    def _tell_all(self, function: Callable[[str], object], seconds: float) -> list[Any]:
+        addresses = [address for address, worker in self._workers.items() if worker.has_alak]
+        return self._scheduler.run_on(addresses, function, self._run, seconds)
 
-    def _threads(self) -> dict[str, int]:
+    def _deal(self, dealer: Dealer) -> None:
+        admitted = [worker for worker in self._workers.values() if worker.is_admitted]
+        slots = sum(worker.threads for worker in admitted)
+        while admitted:
+            worker = min(admitted, key=lambda each: len(each.tasks) / each.threads)
+            if len(worker.tasks) >= _BATCHES_A_THREAD * worker.threads:
+                return
+            returned = self._returned
+            batch = returned.pop(0) if returned else dealer.deal(_BATCH_SECONDS, slots, at_least=2)
+            if not batch:
+                return
+            call = Call(cluster_tasks.play, self._order(worker), batch)
+            self._submit(worker, call, _Task(partial(self._on_games, batch), batch))
+
+    def _step(self) -> Delivery | None:
+        """Wait up to a tick for a task to end, and act on its result."""
+        if monotonic() >= self._next_census:
+            self._take_census()
         try:
-            threads: dict[str, int] = self._client.nthreads()
-        except (OSError, RuntimeError, AttributeError):  # The last two come from a closed client.
-            raise self._lost() from None
-        if not threads and not self._was_empty:
-            self._warn(f"Waiting for a worker to join {self._address}.")
-        self._was_empty = not threads
-        return threads
-
-    def _submit(self, function: Callable[..., object], argument: object, **placing: object) -> Any:
-        try:
-            return self._client.submit(
-                function, self._run, self._conditions, argument, pure=False, **placing
-            )
-        except self._dask.client.ClosedClientError:
-            raise self._lost() from None
-
-    def _send(self, batch: list[Fixture]) -> None:
-        task = self._submit(cluster_tasks.play, batch)
-        self._batches[task] = batch
-        task.add_done_callback(self._finished.put)
-
-    def _result(self, task: Any) -> Any:
-        """None if Dask gave up on the task because several workers died under it."""
-        try:
-            return task.result()
-        except self._dask.KilledWorker:
+            worker, future = self._done.get(timeout=TICK_SECONDS)
+        except Empty:
             return None
-        except (self._dask.CancelledError, OSError):
-            raise self._lost() from None
+        if future not in worker.tasks:
+            return None
+        if (result := self._scheduler.result(future)) is None:
+            self._forget(worker)  # If it is still there, it is tried out anew.
+            return None
+        return worker.tasks.pop(future).on_result(worker, result)
 
-    def _lost(self) -> RunError:
-        return RunError(f"lost the Dask scheduler at {self._address}")
+    def _take_census(self) -> None:
+        threads = self._scheduler.threads()
+        self._next_census = monotonic() + TICK_SECONDS
+        for address in self._workers.keys() - threads.keys():
+            self._forget(self._workers[address])
+        for address in sorted(threads.keys() - self._workers.keys()):
+            worker = self._workers[address] = _Worker(address, max(threads[address], 1))
+            self._submit(worker, self._scheduler.worker_name, _Task(self._on_name, []))
+        if not threads and not self._was_empty:
+            self._tell_warning(f"Waiting for a worker to join {self._scheduler.address}.")
+        self._was_empty = not threads
+
+    def _on_name(self, worker: _Worker, name: object) -> None:
+        worker.name = str(name)
+        call = Call(resolve_name, "alak_gtp.version:VERSION")
+        self._submit(worker, call, _Task(self._on_version, []))
+
+    def _on_version(self, worker: _Worker, version: object) -> None:
+        if isinstance(version, Exception):
+            self._leave_out(worker, f"it cannot import Alak ({version}). Install Alak there.")
+        elif version != VERSION:
+            self._leave_out(worker, f"it has Alak {version}, and the tournament has {VERSION}.")
+        else:
+            call = Call(cluster_tasks.try_out, self._order(worker))
+            self._submit(worker, call, _Task(self._on_trial, []))
+
+    def _on_trial(self, worker: _Worker, trial: Trial | str | Exception) -> None:
+        worker.has_alak = not isinstance(trial, Exception)
+        if isinstance(trial, Trial):
+            worker.trial = trial
+        else:
+            self._leave_out(worker, trial)
+
+    def _on_games(
+        self, batch: list[Fixture], worker: _Worker, result: tuple[Delivery, str] | Exception
+    ) -> Delivery:
+        delivery, cause = (Delivery(), result) if isinstance(result, Exception) else result
+        if cause:
+            played = {event.record.id for event in delivery.events if isinstance(event, GameEnded)}
+            if unplayed := [fixture for fixture in batch if fixture.id not in played]:
+                self._returned.append(unplayed)
+            self._leave_out(worker, cause)
+        return delivery
+
+    def _judge_trials(self) -> None:
+        for worker in self._workers.values():
+            if not (trial := worker.trial) or worker.is_admitted or worker.objection:
+                continue
+            lacking = [cause for name, cause in trial.absent.items() if name not in self._excused]
+            rebuilt = [
+                other_build(name)
+                for name, build in self._builds.items()
+                if trial.builds[name] != build
+            ]
+            if objections := lacking or ([] if self._allow_rebuilt else rebuilt):
+                self._leave_out(worker, "\n".join(objections))
+                continue
+            worker.is_admitted = True
+            self._builds = trial.builds | self._builds
+            for warning in [*trial.warnings, *(f"On worker {worker}, {each}" for each in rebuilt)]:
+                self._warn(warning)
+            self._warn_of_crowding(trial)
+
+    def _warn_of_crowding(self, trial: Trial) -> None:
+        games: Counter[str] = Counter()
+        for worker in self._workers.values():
+            if worker.is_admitted and worker.trial:
+                games[worker.trial.host] += worker.threads
+        is_timed = any(entrant.time or entrant.pace for entrant in self._conditions.entrants)
+        if is_timed and games[trial.host] > trial.cores:
+            self._warn(
+                f"{trial.host} plays more timed games at once than its {trial.cores} cores, so "
+                "engines there get less than their time. Give its workers fewer threads."
+            )
+
+    def _leave_out(self, worker: _Worker, cause: str | Exception) -> None:
+        if isinstance(cause, Exception):
+            cause = f"its Alak cannot run the tournament's tasks ({cause!r}). Install the same one."
+        worker.objection, worker.is_admitted = cause, False
+        self._take_back(worker)
+        self._warn(f"Worker {worker} is left out: {cause}")
+
+    def _forget(self, worker: _Worker) -> None:
+        del self._workers[worker.address]
+        if worker.is_admitted:
+            self._hopeful_until = monotonic() + _PATIENCE_SECONDS
+        self._take_back(worker)
+
+    def _take_back(self, worker: _Worker) -> None:
+        tasks, worker.tasks = worker.tasks, {}
+        self._returned += [task.batch for task in tasks.values() if task.batch]
+        self._scheduler.cancel(list(tasks))
+
+    def _submit(self, worker: _Worker, call: Call, task: _Task) -> None:
+        future = self._scheduler.submit(worker.address, call, lambda f: self._done.put((worker, f)))
+        worker.tasks[future] = task
+
+    def _order(self, worker: _Worker) -> Order:
+        variables = {name: os.environ[name] for name in NANNY_VARIABLES if name in os.environ}
+        builds = {} if self._allow_rebuilt else self._builds
+        return Order(self._run, worker.name, self._conditions, builds, variables)
+
+    def _warn(self, warning: str) -> None:
+        if self._unrepeated.is_news(warning):
+            self._tell_warning(warning)
+
+    def _no_worker(self) -> str:
+        causes = dict.fromkeys(worker.objection for worker in self._workers.values())
+        return f"no worker of {self._scheduler.address} can play:\n" + "\n".join(causes)

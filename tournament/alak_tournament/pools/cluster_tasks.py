@@ -1,20 +1,60 @@
-"""What runs inside a Dask worker. Arenas outlive tasks there, so that engines are reused."""
+"""What runs inside a Dask worker. Arenas outlive tasks there, so that engines are reused.
 
+A task returns its error instead of raising it, since Dask would log the task's arguments, and
+those hold the engines' environments.
+"""
+
+import asyncio
+import os
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from time import monotonic
+from typing import NamedTuple
 
+from alak_gtp.errors import InputError, RunError
 from alak_tournament.builds import fingerprint
-from alak_tournament.events import Event, GameEnded
-from alak_tournament.playing.arena import AbortedError, Arena
-from alak_tournament.pools.pool import Delivery
+from alak_tournament.events import Event, GameEnded, Warned
+from alak_tournament.playing.arena import Arena
+from alak_tournament.playing.roster import AbortedError
+from alak_tournament.pools.pool import Delivery, without_games
 from alak_tournament.schedule import Fixture
 from alak_tournament.settings import Conditions
 
-# A runner that was killed cannot call `end_run`, so an unused arena closes by itself.
+# A runner that was killed cannot end its run, so an unused arena closes by itself.
 IDLE_SECONDS = 30
+# Dask's nanny sets these for its own work, over whatever the user had.
+NANNY_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MALLOC_TRIM_THRESHOLD_",
+    "PYTHONHASHSEED",
+    "DASK_INTERNAL_INHERIT_CONFIG",
+    "DASK_PARENT",
+)
+
+
+class Order(NamedTuple):
+    """What every task of one tournament on one worker is given."""
+
+    run: str
+    worker: str
+    conditions: Conditions
+    builds: Mapping[str, str]  # Those that the worker must have, by engine.
+    variables: Mapping[str, str]  # The runner's values of the `NANNY_VARIABLES`.
+
+
+class Trial(NamedTuple):
+    """How a worker that has just joined did at starting the engines."""
+
+    builds: dict[str, str]
+    absent: dict[str, str]  # Under `keep_going`: why each of these did not start.
+    warnings: list[str]
+    host: str
+    cores: int
 
 
 class _Run:
@@ -27,66 +67,115 @@ class _Run:
 
 
 _runs: dict[str, _Run] = {}
-_lock = threading.Lock()
+_changed = threading.Condition()
 
 
-def prepare(run: str, conditions: Conditions, builds: dict[str, str]) -> list[str]:
-    with _arena(run, conditions) as arena:
-        warnings = arena.prepare()
-    return warnings + [
-        f"{entrant.name} on {socket.gethostname()} is not the same build as here."
-        for entrant in conditions.entrants
-        if fingerprint(entrant) != builds[entrant.name]
-    ]
+def try_out(order: Order) -> Trial | str:
+    entrants = order.conditions.entrants
+    try:
+        with _arena(order) as (arena, warnings):
+            names = {index: entrants[index].name for index in arena.absent}
+            absent = {name: arena.absent[index].message(name) for index, name in names.items()}
+    except Exception as error:
+        return _cause(error)
+    builds = {entrant.name: fingerprint(entrant) for entrant in entrants}
+    return Trial(builds, absent, warnings, socket.gethostname(), os.cpu_count() or 1)
 
 
-def play(run: str, conditions: Conditions, batch: list[Fixture]) -> Delivery:
-    started = monotonic()
-    with _arena(run, conditions) as arena:
-        events: list[Event] = []
-        for fixture in batch:
-            events.append(GameEnded(arena.play(fixture, events.append)))
-        return Delivery(events, arena.take_stderr(), monotonic() - started)
+def play(order: Order, batch: list[Fixture]) -> tuple[Delivery, str]:
+    """The games that were played, and why there are no more, if some are missing."""
+    events: list[Event] = []
+    arena, cause, started = None, "", monotonic()
+    try:
+        with _arena(order) as (arena, warnings):
+            events += map(Warned, warnings)
+            started = monotonic()
+            for fixture in batch:
+                events.append(GameEnded(arena.play(fixture, events.append)))
+    except Exception as error:
+        cause = _cause(error)
+    return Delivery(events, arena.roster.take_logs() if arena else (), monotonic() - started), cause
 
 
-def end_run(name: str) -> None:
-    with _lock:
+async def finish_run(name: str) -> Delivery:
+    """Dask awaits this, so its worker stays alive to the scheduler while the engines quit."""
+    return await asyncio.to_thread(_finish, name)
+
+
+def abort_run(name: str) -> None:
+    with _changed:
+        run = _runs.setdefault(name, _Run())
+        run.has_ended = True
+        arenas = [*run.busy, *run.idle]
+    for arena in arenas:
+        arena.roster.abort()
+
+
+def _finish(name: str) -> Delivery:
+    with _changed:
         run = _runs.setdefault(name, _Run())
         run.has_ended = True
         for arena in run.busy:
-            arena.abort()
-        for arena, timer in run.idle.items():
-            timer.cancel()
-            arena.abort()
-            arena.close()
-        run.idle.clear()
+            arena.roster.halt()
+        _changed.wait_for(lambda: not run.busy)
+        arenas = list(run.idle)
+    with ThreadPoolExecutor(len(arenas) or 1) as threads:
+        return without_games(threads.map(lambda arena: _retire(run, arena), arenas))
 
 
 @contextmanager
-def _arena(name: str, conditions: Conditions) -> Iterator[Arena]:
-    with _lock:
-        run = _runs.setdefault(name, _Run())
+def _arena(order: Order) -> Iterator[tuple[Arena, list[str]]]:
+    """With the warnings from starting it, if it is new."""
+    with _changed:
+        run = _runs.setdefault(order.run, _Run())
         if run.has_ended:
             raise AbortedError("the tournament has ended")
-        if run.idle:
+        if is_new := not run.idle:
+            kept = {name: text for name, text in os.environ.items() if name not in NANNY_VARIABLES}
+            arena = Arena(order.conditions, order.worker, {**kept, **order.variables})
+        else:
             arena, timer = run.idle.popitem()
             timer.cancel()
-        else:
-            arena = Arena(conditions)
         run.busy.add(arena)
     try:
-        yield arena
+        yield arena, _start(arena, order) if is_new else []
+    except AbortedError:
+        raise
+    except Exception:
+        arena.roster.abort()
+        raise
     finally:
-        with _lock:
+        with _changed:
             run.busy.remove(arena)
-            delay = 0 if run.has_ended else IDLE_SECONDS
-            timer = run.idle[arena] = threading.Timer(delay, _retire, [run, arena])
+            timer = run.idle[arena] = threading.Timer(IDLE_SECONDS, _retire, [run, arena])
             timer.daemon = True
             timer.start()
+            _changed.notify_all()
 
 
-def _retire(run: _Run, arena: Arena) -> None:
-    with _lock:
-        was_idle = run.idle.pop(arena, None)
-    if was_idle:
-        arena.close()
+def _start(arena: Arena, order: Order) -> list[str]:
+    warnings = arena.prepare()  # First, since a missing engine has another build too.
+    for index, entrant in enumerate(order.conditions.entrants):
+        if (build := order.builds.get(entrant.name)) and build != fingerprint(entrant):
+            failure = arena.absent.get(index)
+            raise InputError(
+                failure.message(entrant.name) if failure else other_build(entrant.name)
+            )
+    return warnings
+
+
+def other_build(name: str) -> str:
+    return f"its {name} is not the same build as the tournament's."
+
+
+def _retire(run: _Run, arena: Arena) -> Delivery:
+    with _changed:
+        timer = run.idle.pop(arena, None)
+    if not timer:
+        return Delivery()
+    timer.cancel()
+    return Delivery([Warned(warning) for warning in arena.close()], arena.roster.take_logs())
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError | RunError) else repr(error)

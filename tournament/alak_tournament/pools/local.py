@@ -1,15 +1,19 @@
 """Plays games in worker processes on this machine, so that no clock waits on the runner's GIL."""
 
 import subprocess
+import threading
 from collections.abc import Iterator
-from multiprocessing.connection import Pipe, wait
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
 from alak_gtp.errors import RunError
+from alak_gtp.gtp.controller.process import platform_body
 from alak_tournament.launch import module_command
-from alak_tournament.pools.pool import TICK_SECONDS, Delivery
-from alak_tournament.schedule import Dealer, Fixture
+from alak_tournament.pools.messages import messages, send
+from alak_tournament.pools.pool import TICK_SECONDS, Delivery, Unrepeated, without_games
+from alak_tournament.schedule import Dealer
 from alak_tournament.settings import Conditions
 
 _BATCH_SECONDS = 0.1
@@ -17,40 +21,35 @@ _CLOSE_SECONDS = 1.5
 
 
 class _Worker:
-    def __init__(self) -> None:
-        self.connection, far_end = Pipe()
-        self.owed = 0  # Games still to come, or once dismissed, its last delivery.
-        self.is_dismissed = False
-        with far_end:
-            # A fresh interpreter does not inherit the folder's lock.
-            self.process = subprocess.Popen(
-                [*module_command("alak_tournament.pools.worker"), str(far_end.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[far_end.fileno()],
-                start_new_session=True,
-            )
-
-    def assign(self, batch: list[Fixture]) -> None:
-        """An empty batch dismisses it."""
-        self.send(batch or None)
-        self.owed = len(batch) or 1
-        self.is_dismissed = not batch
+    def __init__(self, inbox: "SimpleQueue[tuple[_Worker, Any]]") -> None:
+        self.owed = 0  # Games still to come.
+        # A fresh interpreter does not inherit the folder's lock.
+        self.process = subprocess.Popen(
+            module_command("alak_tournament.pools.worker"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            **platform_body().DETACHED,
+        )
+        assert self.process.stdin
+        self._orders = self.process.stdin
+        threading.Thread(target=self._listen, args=[inbox], daemon=True).start()
 
     def send(self, message: object) -> None:
-        try:
-            self.connection.send(message)
-        except OSError:
-            raise _died() from None
+        with suppress(OSError):  # Its listener reports its death.
+            send(self._orders, message)
 
-    def receive(self) -> Any:
-        try:
-            message = self.connection.recv()
-        except (EOFError, OSError):
-            raise _died() from None
-        if isinstance(message, Exception):
-            raise message
-        return message
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self._orders.close()
+
+    def _listen(self, inbox: "SimpleQueue[tuple[_Worker, Any]]") -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            for message in messages(pipe):
+                inbox.put((self, message))
+                if message is None:
+                    return
+        inbox.put((self, RunError("a worker process died")))
 
 
 class LocalPool:
@@ -58,41 +57,60 @@ class LocalPool:
         self._conditions = conditions
         self._concurrency = concurrency
         self._workers: list[_Worker] = []
+        self._inbox: SimpleQueue[tuple[_Worker, Any]] = SimpleQueue()
+        self._unrepeated = Unrepeated()
 
     def prepare(self) -> list[str]:
         for _ in range(self._concurrency):
-            self._workers.append(_Worker())
+            self._workers.append(_Worker(self._inbox))
             self._workers[-1].send(self._conditions)
-        return [warning for worker in self._workers for warning in worker.receive()]
+        warnings: list[str] = []
+        for _ in self._workers:
+            if isinstance(answer := self._await_message()[1], Exception):
+                raise answer
+            warnings += answer
+        return warnings
 
     def play(self, dealer: Dealer) -> Iterator[Delivery]:
-        def assign(worker: _Worker) -> None:
-            worker.assign(dealer.deal(_BATCH_SECONDS, self._concurrency))
-
-        for worker in self._workers:
-            assign(worker)
-        while busy := [worker for worker in self._workers if worker.owed]:
-            ready = wait([worker.connection for worker in busy], TICK_SECONDS)
-            if not ready:
+        while dealer.left or any(worker.owed for worker in self._workers):
+            for worker in self._workers:
+                if not worker.owed and (batch := dealer.deal(_BATCH_SECONDS, self._concurrency)):
+                    worker.send(batch)
+                    worker.owed = len(batch)
+            try:
+                worker, delivery = self._inbox.get(timeout=TICK_SECONDS)
+            except Empty:
                 yield Delivery()
-            for worker in busy:
-                if worker.connection in ready:
-                    delivery = worker.receive()
-                    yield delivery
-                    worker.owed -= worker.is_dismissed or delivery.games
-                    if not (worker.owed or worker.is_dismissed):
-                        assign(worker)
+                continue
+            if isinstance(delivery, Exception):
+                raise delivery
+            worker.owed -= delivery.games
+            yield self._unrepeated(delivery)
+
+    def finish(self) -> Delivery:
+        for worker in self._workers:
+            worker.send(None)
+        running, deliveries = set(self._workers), []
+        while running:
+            worker, message = self._await_message()
+            if isinstance(message, Delivery):
+                deliveries.append(message)
+            else:  # The results are all in, so not even an error matters now.
+                running.discard(worker)
+        return self._unrepeated(without_games(deliveries))
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.connection.close()
+            worker.hang_up()
         deadline = monotonic() + _CLOSE_SECONDS
         for worker in self._workers:
             try:
                 worker.process.wait(max(deadline - monotonic(), 0))
             except subprocess.TimeoutExpired:
-                break  # Killing it would orphan its engines. It ends them as soon as it runs.
+                worker.process.kill()
+                worker.process.wait()
 
-
-def _died() -> RunError:
-    return RunError("a worker process died")
+    def _await_message(self) -> tuple[_Worker, Any]:
+        while True:
+            with suppress(Empty):  # On Windows, Ctrl-C cannot break an endless wait.
+                return self._inbox.get(timeout=TICK_SECONDS)

@@ -1,60 +1,107 @@
-"""A local worker process: one arena, at the end of a connection to the runner.
+"""A local worker process: one arena, which exchanges pickles with the runner on stdin and stdout.
 
-It gets `Conditions` and answers with warnings; then batches of fixtures, answered with a
-`Delivery` for each event; then None, answered with a last `Delivery`. Any answer may be an
-exception instead. When the connection closes, as after `kill -9` of the runner, it kills its
-engines and exits.
+It gets `Conditions` and answers with warnings; then batches of fixtures, answered with deliveries;
+then None, at any time, answered with a last delivery and None. Any answer may be an exception
+instead. When its input closes, as after `kill -9` of the runner, it kills its engines and exits.
 """
 
 import os
-import signal
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from time import monotonic
-from typing import NoReturn
+from typing import IO, Any
 
 from alak_gtp.errors import InputError, RunError
-from alak_tournament.events import GameEnded
+from alak_tournament.events import Event, GameEnded, Warned
 from alak_tournament.playing.arena import Arena
+from alak_tournament.playing.roster import AbortedError
+from alak_tournament.pools.messages import messages, send
 from alak_tournament.pools.pool import Delivery
 from alak_tournament.schedule import Fixture
 
+# Waking the runner costs about as much as a game of instant moves, so those wait for company.
+_GATHER_SECONDS = 0.05
 
-def serve(runner: Connection) -> None:
-    arena = Arena(runner.recv())
+
+class _Outbox:
+    def __init__(self, runner: IO[bytes], arena: Arena) -> None:
+        self._runner = runner
+        self._arena = arena
+        self._lock = threading.RLock()
+        self._events: list[Event] = []
+        self._seconds = 0.0
+        self._due = 0.0
+        threading.Thread(target=self._send_stragglers, daemon=True).start()
+
+    def add(self, event: Event, seconds: float = 0, *, can_wait: bool = False) -> None:
+        with self._lock:
+            self._events.append(event)
+            self._seconds += seconds
+            if not can_wait or time.monotonic() >= self._due:
+                self.flush()
+
+    def flush(self) -> None:
+        with self._lock:
+            self.send(Delivery(self._events, self._arena.roster.take_logs(), self._seconds))
+            self._events, self._seconds = [], 0
+            self._due = time.monotonic() + _GATHER_SECONDS
+
+    def send(self, message: object) -> None:
+        with self._lock, suppress(OSError):  # The listener sees that the runner has gone.
+            send(self._runner, message)
+
+    def _send_stragglers(self) -> None:
+        """The game after a quick one may be long."""
+        while True:
+            time.sleep(2 * _GATHER_SECONDS)
+            with self._lock:
+                if self._events and time.monotonic() >= self._due + _GATHER_SECONDS:
+                    self.flush()
+
+
+def serve(orders: Iterator[Any], runner: IO[bytes]) -> None:
+    arena = Arena(next(orders))
+    outbox = _Outbox(runner, arena)
     batches: SimpleQueue[list[Fixture] | None] = SimpleQueue()
 
-    def leave() -> NoReturn:
-        arena.abort()
+    def listen() -> None:
+        for batch in orders:
+            if batch is None:
+                arena.roster.halt()
+            batches.put(batch)
+        arena.roster.abort()
         os._exit(0)
 
-    def listen() -> None:
-        with suppress(EOFError, OSError):
-            while True:
-                batches.put(runner.recv())
-        leave()
-
-    # The handler may interrupt code that holds the arena's lock, so it leaves on another thread.
-    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     threading.Thread(target=listen, daemon=True).start()
     try:
-        runner.send(arena.prepare())
-        while batch := batches.get():
-            for fixture in batch:
-                started = monotonic()
-                ended = GameEnded(arena.play(fixture, lambda event: runner.send(Delivery([event]))))
-                runner.send(Delivery([ended], arena.take_stderr(), monotonic() - started))
-        arena.close()
-        runner.send(Delivery(stderr=arena.take_stderr()))
+        outbox.send(arena.prepare())
+        with suppress(AbortedError):
+            while batch := batches.get():
+                _play(arena, batch, outbox)
     except (InputError, RunError, OSError) as error:
-        runner.send(error)
-    finally:
-        arena.abort()
+        outbox.send(error)
+    for warning in arena.close():
+        outbox.add(Warned(warning))
+    outbox.flush()
+    outbox.send(None)
+
+
+def _play(arena: Arena, batch: list[Fixture], outbox: _Outbox) -> None:
+    for fixture in batch:
+        started = time.monotonic()
+        try:
+            record = arena.play(fixture, outbox.add)
+        except RunError:
+            outbox.flush()
+            raise
+        can_wait = fixture is not batch[-1] and not record.is_fault
+        outbox.add(GameEnded(record), time.monotonic() - started, can_wait=can_wait)
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, OSError):  # The runner has gone.
-        serve(Connection(int(sys.argv[1])))
+    with suppress(StopIteration):  # The runner has gone already.
+        serve(messages(sys.stdin.buffer), sys.stdout.buffer)
+    os._exit(0)  # The interpreter could not close stdin, with the listener waiting on it.

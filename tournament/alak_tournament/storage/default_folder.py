@@ -7,8 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from alak_gtp.errors import InputError
+from alak_tournament.logs import slug
 from alak_tournament.settings import Settings
-from alak_tournament.storage.folder import Folder, slug
+from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.manifest import Manifest
 
 HOME = Path("alak-results")

@@ -1,7 +1,6 @@
 """A tournament's folder, and the one writer of its records."""
 
 import os
-import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -12,13 +11,12 @@ from typing import Self
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.files import replacing
 from alak_gtp.locks import LockHeldError, NoLocksError, locked
+from alak_tournament.logs import slug
 from alak_tournament.records import GameRecord
-from alak_tournament.settings import MAX_LOG_BYTES
 from alak_tournament.storage.manifest import Manifest, read_manifest
 from alak_tournament.storage.reader import RecordReader
 
 _SYNC_SECONDS = 1.0
-_LOG_CUT = b"\n[The log is full. A forfeit's record holds the last lines before it.]\n"
 
 
 class Folder:
@@ -99,12 +97,6 @@ class Folder:
                 file = moved if names & {record.black, record.white} else kept
                 file.write(line.rstrip() + b"\n")
 
-    def log_stderr(self, index: int, name: str, data: bytes) -> None:
-        with open(self.path / f"stderr-{index + 1}-{slug(name)}.log", "ab") as log:
-            room = MAX_LOG_BYTES - len(_LOG_CUT) - log.tell()
-            if room >= 0:
-                log.write(data if len(data) <= room else data[:room] + _LOG_CUT)
-
 
 class RecordWriter:
     """Appends after the first `whole_bytes` of the file; what follows them is a torn line."""
@@ -136,7 +128,3 @@ class RecordWriter:
         self._is_dirty = True
         while data:
             data = data[os.write(self._file.fileno(), data) :]
-
-
-def slug(name: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", name)[:24]

@@ -1,0 +1,63 @@
+"""Notices when this whole process has stood still: stopped, suspended, or under a closed lid.
+
+A thread of our own wakes at a steady beat, which no engine can hold up. A late beat is a freeze
+only as far as it is not explained by our working or by our waiting for a core.
+"""
+
+import threading
+import time
+from functools import cache
+from typing import NamedTuple
+
+from alak_gtp.gtp.controller.process import platform_body
+
+_BEAT_SECONDS = 0.05
+_SHORTEST_FREEZE = 0.2  # The default margin absorbs a shorter one.
+
+
+class _Beat(NamedTuple):
+    steady: float
+    calendar: float  # Only this clock runs on while a laptop sleeps.
+    busy: float
+
+    @classmethod
+    def now(cls) -> "_Beat":
+        busy = time.process_time() + platform_body().seconds_queued()
+        return cls(time.monotonic(), time.time(), busy)
+
+    @property
+    def age(self) -> float:
+        return max(time.monotonic() - self.steady, time.time() - self.calendar)
+
+
+class FreezeWatch:
+    def __init__(self) -> None:
+        self._freezes = 0
+        self._last = _Beat.now()
+        self._has_beaten = threading.Condition()
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def count(self) -> int:
+        """The freezes so far, including one from which the caller was the first to wake."""
+        if self._last.age > _SHORTEST_FREEZE:
+            with self._has_beaten:
+                last = self._last
+                if last.age > _SHORTEST_FREEZE:
+                    self._has_beaten.wait_for(lambda: self._last is not last)
+        return self._freezes
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(_BEAT_SECONDS)
+            last, beat = self._last, _Beat.now()
+            gap = max(beat.steady - last.steady, beat.calendar - last.calendar)
+            with self._has_beaten:
+                self._freezes += gap - (beat.busy - last.busy) > _SHORTEST_FREEZE
+                self._last = beat
+                self._has_beaten.notify_all()
+
+
+@cache
+def freeze_watch() -> FreezeWatch:
+    """The one for this process."""
+    return FreezeWatch()

@@ -1,0 +1,18 @@
+"""How the runner and its local workers talk: pickles on a pipe."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def messages(pipe: IO[bytes]) -> Iterator[Any]:
+    """Until the other end has gone."""
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
