@@ -15,12 +15,20 @@ _LOOK_SECONDS = 0.25
 
 class _RecordingReader(ReplyReader):
     printed = ""
+    _raw = b""  # `unfinished`, with the control characters that it has lost.
+
+    def feed(self, data: bytes) -> None:
+        super().feed(data)
+        self._raw += data.replace(b"\r", b"")
 
     def next_reply(self) -> Reply | None:
-        before = self.unfinished
-        reply = super().next_reply()
-        if reply:
-            self.printed = before[: len(before) - len(self.unfinished)].decode(errors="replace")
+        lines = self.unfinished.count(b"\n")
+        if reply := super().next_reply():
+            left = self.unfinished.count(b"\n")
+            *whole, last = self._raw.split(b"\n")
+            taken, kept = whole[len(whole) - lines : len(whole) - left], whole[len(whole) - left :]
+            self.printed = b"\n".join([*taken, b""]).decode(errors="replace")
+            self._raw = b"\n".join([*kept, last])
         return reply
 
 
