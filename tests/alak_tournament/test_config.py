@@ -57,6 +57,16 @@ def test_paths_start_at_the_config_and_those_in_flags_at_the_working_folder(
     assert folders == [str(tmp_path), str(tmp_path / "elsewhere")]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "names"), [("in/*.py", ["ada", "bo b"]), ("in/*/bot.py:Bot", ["cy/bot"])]
+)
+def test_a_pattern_enters_each_file_under_a_name_of_its_own(load, tmp_path, pattern, names):
+    (tmp_path / "in/cy").mkdir(parents=True)
+    for file in ("bo b.py", "ada.py", "._ada.py", "notes.txt", "cy/bot.py"):
+        (tmp_path / "in" / file).touch()
+    assert load(f'engines = ["{pattern}", "greedy"]').names == [*names, "greedy"]
+
+
 def test_options_reach_the_command_line(load):
     settings = load('engines = ["random", {engine = "mcts", options = {threads = 2, x = true}}]')
     assert command_line(settings.conditions.entrants[1])[-4:] == [
@@ -99,6 +109,7 @@ def test_options_reach_the_command_line(load):
         (ENGINES + "nodes = 5", "put them in its arguments"),
         (ENGINES + 'startup = ["# only a comment"]', "is not one GTP command"),
         ('engines = ["mcts", "lost.py"]', "lost, engine: there is no"),
+        ('engines = ["mcts", "in/*.py"]', "matches 'in/*.py'"),
         ('anchor = "gredy=0"' + ENGINES, "anchor: unknown engine 'gredy'. Did you mean"),
         ('anchor = "greedy"' + ENGINES, "is not NAME=ELO"),
         ('fail_on = "h0"' + ENGINES, "h0 is an outcome of sprt"),

@@ -3,19 +3,23 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from glob import glob
 from pathlib import Path
 from typing import Any
 
 from alak_gtp.engine_files import EngineFile
 from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.game.notation import shown
 from alak_gtp.registry import BUILT_IN, engine_names
 from alak_gtp.specs import Spec
+from alak_gtp.text import printable
 from alak_tournament.builds import watched_files
 from alak_tournament.config.reading import read_config, read_keys
 from alak_tournament.config.schema import Config, EngineTable
 from alak_tournament.launch import working_folder
 from alak_tournament.openings.listed import read_openings
 from alak_tournament.settings import (
+    MAX_ENGINES,
     MAX_GAMES,
     MAX_NAME_LENGTH,
     Adjudication,
@@ -138,17 +142,40 @@ def _entrants(config: Config, filed: Config, home: str, pace: float) -> tuple[En
         is_filed = config.engine is filed.engine
         if not is_filed and table.engine in defined:  # `--engine NAME` picks from the config.
             table, is_filed = defined[table.engine], True
-        entrant = _entrant(table, config, os.path.abspath(home if is_filed else ""), pace)
-        if table.name and table.name in entrants:
-            raise InputError(f"two engines have the name {table.name!r}; give each its own")
-        name, copy = entrant.name, 1
-        while name in entrants:
-            copy += 1
-            name = f"{entrant.name}-{copy}"
-        entrants[name] = replace(entrant, name=name)
+        start = os.path.abspath(home if is_filed else "")
+        for each in _matching_files(table, start):
+            entrant = _entrant(each, config, start, pace)
+            if each.name and each.name in entrants:
+                raise InputError(f"two engines have the name {each.name!r}; give each its own")
+            name, copy = entrant.name, 1
+            while name in entrants:
+                copy += 1
+                name = f"{entrant.name}-{copy}"
+            entrants[name] = replace(entrant, name=name)
+            if len(entrants) > MAX_ENGINES:
+                raise InputError(f"a tournament has at most {MAX_ENGINES} engines")
     if len(entrants) < 2:
         raise InputError("a tournament needs two engines or more: add --engine or [[engine]]")
     return tuple(entrants.values())
+
+
+def _matching_files(table: EngineTable, home: str) -> Iterator[EngineTable]:
+    """`entries/*.py` stands for an engine for each file. Any other table stands for itself."""
+    file = EngineFile.parse(table.engine or "")
+    if not file or "*" not in file.path or table.name:
+        yield table
+        return
+    folder = os.path.normpath(os.path.join(home, _with_home(table.folder)))
+    if not (paths := sorted(glob(file.path, root_dir=folder))):
+        raise InputError(f"nothing in {folder} matches {file.path!r}")
+    # A name must not depend on which other files there are.
+    fixed_part = os.path.dirname(file.path.partition("*")[0]) or "."
+    for path in paths:
+        name = Path(os.path.relpath(path, fixed_part)).with_suffix("").as_posix()
+        engine = str(file._replace(path=os.path.join(os.curdir, path)))
+        if printable(path) != path or len(name) > MAX_NAME_LENGTH:
+            raise InputError(f"{shown(path)} cannot name an engine; rename the file")
+        yield table.model_copy(update={"name": name, "engine": engine})
 
 
 def _entrant(table: EngineTable, config: Config, home: str, pace: float) -> Entrant:
