@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from alak_gtp.blame import blaming
 from alak_gtp.engine import Engine, Limits
 from alak_gtp.errors import RunError
 from alak_gtp.game.game import Game
@@ -16,22 +17,18 @@ class Opponent(NamedTuple):
 
     def prepare(self, game: Game) -> None:
         """Get ready to play on in `game`, or raise `RunError`."""
-        self.engine.reset()
+        with blaming(self.name):
+            self.engine.reset()
         if isinstance(self.engine, GtpEngine):
             self.engine.follow(game)
 
     def choose(self, game: Game) -> Move:
         """A legal move, or `RESIGN`. A failure raises `RunError`, and may be tried again."""
-        try:
+        with blaming(self.name):
             move = self.engine.choose(game.copy(), self.limits).move
-        except RunError:
-            raise
-        except Exception as error:  # A plug-in's bug must not cost the person their game.
-            raise RunError(f"{self.name} failed: {error!r}") from None
         if not isinstance(move, Move) or move not in (*game.legal_moves(), RESIGN):
             raise RunError(f"{self.name} chose {move!r}, which is not one of the legal moves")
         return move
 
     def close(self) -> None:
-        if isinstance(self.engine, GtpEngine):
-            self.engine.close()
+        self.engine.close()

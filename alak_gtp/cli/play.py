@@ -28,7 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "spec",
         nargs="?",
         metavar="SPEC",
-        help=f"an engine's name, or NAME=COMMAND for any GTP program (default {DEFAULT_ENGINE})",
+        help="level-1 (gentle) to level-10, another engine's name, FILE.py, or NAME=COMMAND for "
+        f"any GTP program (default {DEFAULT_ENGINE})",
     )
     add_board_arguments(parser)
     add(
@@ -71,9 +72,10 @@ def _opponent(arguments: Namespace) -> Opponent | None:
         if arguments.spec is not None:
             raise InputError("--two-players takes no engine")
         return None
-    name, command = parse_spec(DEFAULT_ENGINE if arguments.spec is None else arguments.spec)
+    spec = parse_spec(DEFAULT_ENGINE if arguments.spec is None else arguments.spec)
+    name, command = spec
     if command is None:
-        return Opponent(name, engine_from(name, arguments), limits_from(arguments))
+        return Opponent(spec.label, engine_from(name, arguments), limits_from(arguments))
     for flag in ("seed", "nodes", "depth", "option"):
         if getattr(arguments, flag) not in (None, []):
             raise InputError(f"--{flag} is for an engine given by name: set it in {name}'s command")

@@ -45,6 +45,12 @@ class Finding(NamedTuple):
         return before != after and self.lost > (0 if self.exact else _NOISE)
 
     @property
+    def gravity(self) -> tuple[int, float]:
+        """Orders mistakes: by how far the result fell, and then by the points."""
+        before, after = self.outcomes
+        return abs(before - after) * self.changes_result, self.lost
+
+    @property
     def is_mistake(self) -> bool:
         return not self.given and (self.changes_result or self.lost >= MISTAKE_POINTS)
 

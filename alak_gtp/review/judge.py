@@ -1,11 +1,12 @@
 """Has an engine weigh each move of a game against the best one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from alak_gtp.engine import Candidate, Choice, Engine, Limits
+from alak_gtp.blame import blaming
+from alak_gtp.engine import Candidate, Engine, Limits
 from alak_gtp.errors import InputError, warn
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, Colour, Move
@@ -16,7 +17,7 @@ DEFAULT_JUDGE = "perfect"
 DEFAULT_JUDGE_OPTIONS = {"wait": 20}
 DEFAULT_MOVE_SECONDS = 0.1
 
-_POINTS_PER_LOGIT = 1.5
+_POINTS_PER_LOGIT = 1.5  # For an engine that gives only win rates.
 _SUREST = 0.999
 
 
@@ -31,11 +32,25 @@ _Values = dict[Move, _Value]  # After each move that the engine weighed, its cho
 class Judge:
     """`limits` are for one position. The engine stays the caller's, to close."""
 
-    def __init__(self, engine: Engine, limits: Limits, name: str = DEFAULT_JUDGE) -> None:
+    def __init__(self, engine: Engine, limits: Limits, name: str = "a search") -> None:
         self.name = name
         self._engine = engine
         self._limits = limits
         self._last: tuple[object, _Values] = (None, {})
+        self._tables: set[tuple[int, str]] = set()  # The boards on which it has been exact.
+
+    @property
+    def effort(self) -> str:
+        """Such as `mcts at 0.1 s a move`."""
+        seconds = self._limits.seconds
+        return f"{self.name} at {seconds:g} s a move" if seconds else self.name
+
+    def is_exact(self, size: int, rules: str) -> bool:
+        """Whether the engine has this board's table. It may take as long as building one."""
+        glance = Limits(DEFAULT_MOVE_SECONDS, nodes=1, stop=self._limits.stop)
+        if (size, rules) not in self._tables:
+            self._analyse(Game(size, rules), glance)
+        return (size, rules) in self._tables
 
     def review(self, game: Game, given: int = 0) -> Iterator[Finding]:
         """Each move's finding, until `limits.stop`. The first `given` moves were not chosen."""
@@ -64,17 +79,21 @@ class Judge:
             )
 
         values = self._values(turn)
-        best, before = next(iter(values.items()))
+        is_certain = following.is_over or self._has_table(turn)
         # Two searches disagree even about a perfect move, so compare within one where possible.
-        listed = values.get(move)
-        after = listed if listed and listed.exact else self._value_of(following)
-        if listed and not after.exact:
-            after = listed
-        gain = (after.margin - before.margin) * (1 if colour is BLACK else -1)
-        if move == best or gain >= 0:
-            best, before = move, _Value(after.margin, before.exact and after.exact)
-        exact = before.exact and after.exact
+        after = values[move] if move in values and not is_certain else self._value_of(following)
+        best = next(iter(values))
+        if best == move and is_certain:  # Repetition can spoil the move that looked best.
+            best = next((each for each in values if each != move), move)
+        before = values[best]
+        exact = after.exact and next(iter(values.values())).exact
+        if best == move or (after.margin - before.margin) * _sign(colour) >= 0:
+            return Finding(number, colour, move, after.margin, after.margin, move, exact)
+        exact = exact and before.exact
         return Finding(number, colour, move, before.margin, after.margin, best, exact)
+
+    def _has_table(self, game: Game) -> bool:
+        return (game.size, game.rules) in self._tables
 
     def _value_of(self, game: Game) -> _Value:
         if game.is_over:
@@ -86,17 +105,25 @@ class Judge:
         key = game.to_text(), game.moves
         if self._last[0] == key:
             return self._last[1]
-        choice = self._engine.analyse(game.copy(), self._limits, lambda _: None)
-        values = self._read(choice, game)
+        values = self._read(self._analyse(game, self._limits), game)
         if not self._limits.stop():
             self._last = key, values
         return values
 
-    def _read(self, choice: Choice, game: Game) -> _Values:
-        sign, legal = 1 if game.to_move is BLACK else -1, game.legal_moves()
+    def _analyse(self, game: Game, limits: Limits) -> Sequence[Candidate]:
+        with blaming(self.name):
+            candidates = self._engine.analyse(game.copy(), limits, lambda _: None).candidates
+            if any(each.exact for each in candidates):
+                self._tables.add((game.size, game.rules))
+        return candidates
+
+    def _read(self, candidates: Sequence[Candidate], game: Game) -> _Values:
+        sign, legal, has_table = _sign(game.to_move), game.legal_moves(), self._has_table(game)
         values = {
-            each.move: _Value(sign * self._margin(each) + 0.0, _is_exact(each))
-            for each in choice.candidates
+            each.move: _Value(
+                sign * self._margin(each) + 0.0, each.exact or (has_table and _is_drawn(each))
+            )
+            for each in candidates
             if each.move in legal
         }
         if values:
@@ -116,11 +143,13 @@ class Judge:
         return round(_POINTS_PER_LOGIT * math.log(rate / (1 - rate)), 2)
 
 
-def _is_exact(candidate: Candidate) -> bool:
-    """A proven draw is worth 0 however it was found, as when repetition spoils a table's win."""
-    return candidate.exact or (
-        candidate.proven and candidate.win_rate == 0.5 and not candidate.margin
-    )
+def _sign(colour: Colour) -> int:
+    return 1 if colour is BLACK else -1
+
+
+def _is_drawn(candidate: Candidate) -> bool:
+    """Where repetition spoils a table's win, the margin is still certain."""
+    return candidate.proven and candidate.win_rate == 0.5
 
 
 @cache

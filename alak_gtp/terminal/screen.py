@@ -2,23 +2,30 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from rich.console import Console
 from rich.text import Text
 
-from alak_gtp.explanations import score_line
+from alak_gtp.explanations import listed, score_line
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import COLUMNS, STONES, Colour
+from alak_gtp.game.notation import COLUMNS, Colour
 from alak_gtp.gtp.lines import InputLine, input_lines
 from alak_gtp.text import visible
 
 _CELL_WIDTH = 3
 _WOOD = "on #d7af5f"
-_INK = {"X": "#000000", "O": "#ffffff", "*": "bold #d70000", ".": "#875f00"}
-_GLYPHS = {"X": "●", "O": "●", ".": "┼"}
+_LINE = f"#875f00 {_WOOD}"
+# The stones differ in shape too, for those who cannot tell them apart by colour.
+_GLYPHS = {"X": "●", "O": "○", ".": "┼"}
+_INK = {
+    "X": f"#000000 {_WOOD}",
+    "O": "#000000 on #ffffff",
+    "*": f"bold #d70000 {_WOOD}",
+    ".": _LINE,
+}
 
 
 class Screen:
@@ -46,10 +53,14 @@ class Screen:
     def complain(self, text: str) -> None:
         self.say(text, "red")
 
-    def thinking(self, name: str) -> AbstractContextManager[object]:
+    @contextmanager
+    def busy(self, text: str) -> Iterator[Callable[[str], None]]:
+        """Shows `text` on a terminal for the length of the block, which may change it."""
         if not (self._coloured and self._console.is_terminal):
-            return nullcontext()
-        return self._console.status(Text(f"{visible(name)} is thinking"), spinner="line")
+            yield lambda _: None
+            return
+        with self._console.status(Text(visible(text)), spinner="line") as status:
+            yield lambda text: status.update(Text(visible(text)))
 
     def ask(self, prompt: str) -> str | None:
         """The next line, or None at the end of input."""
@@ -72,31 +83,57 @@ class Screen:
         return text if line else None
 
     def show(self, game: Game) -> None:
-        """The board, folded if the window is narrow, then the ko points and the score."""
-        marks = list(game.board.upper())
-        ko = [] if game.is_over else game.ko_points
-        for move in ko:
-            marks[move.point] = "*"
-        last = game.moves[-1].point if game.moves else None
+        """The board, then the ko points and the score."""
+        self.show_board(game)
+        self.say()
+        if game.ko_points and not game.is_over:
+            points = listed(game.ko_points)
+            self.say(f"Ko (*): {game.to_move.title()} may not play {points} this turn.")
+        for colour, mark in zip(Colour, "XO", strict=True):
+            key = (self._stone(mark), " ") if self._glyphs else ()
+            self._print(*key, score_line(game, colour))
+
+    def show_board(self, game: Game) -> None:
+        """Folded, if the window is narrow."""
+        cells = self._cells(game)
         per_row = max((self._console.width - 2) // _CELL_WIDTH, 1)
         for start in range(0, game.size, per_row):
-            points = [move.point for move in STONES[start : min(start + per_row, game.size)]]
             self.say()
-            self.say(
-                "  " + "".join(f"{COLUMNS[p]:^{_CELL_WIDTH}}" for p in points).rstrip(), "bold"
-            )
-            self._console.print(
-                Text.assemble("  ", *(self._cell(marks[p], p == last) for p in points))
-            )
+            self.say("  " + _letters(COLUMNS[start : min(start + per_row, game.size)]), "bold")
+            self._print("  ", *cells[start : start + per_row])
+
+    def show_history(self, game: Game) -> None:
+        """A row for each move. Where whole rows do not fit, a point takes one column."""
+        digits = len(str(len(game.moves)))
+        indent = digits + len("  Black pass  ")
+        is_roomy = indent + _CELL_WIDTH * game.size <= self._console.width
         self.say()
-        if ko:
-            points_text = " ".join(map(str, ko))
-            self.say(f"Ko (*): {game.to_move.title()} may not play {points_text} this turn.")
-        for colour in Colour:
-            self.say(score_line(game, colour))
+        if is_roomy:
+            self.say(" " * indent + _letters(COLUMNS[: game.size]), "bold")
+        replay = game.at_start()
+        for number, (colour, move) in enumerate(game.history, start=1):
+            replay.play_as(colour, move)
+            label = f"{number:>{digits}}  {colour.title()} {move}"
+            row = self._cells(replay) if is_roomy else map(self._stone, replay.board.upper())
+            self._print(label.ljust(indent), *row)
+
+    def _print(self, *parts: str | Text) -> None:
+        self._console.print(Text.assemble(*parts), soft_wrap=not self._console.is_terminal)
+
+    def _cells(self, game: Game) -> list[Text]:
+        marks = list(game.board.upper())
+        for move in [] if game.is_over else game.ko_points:
+            marks[move.point] = "*"
+        last = game.moves[-1].point if game.moves else None
+        return [self._cell(mark, point == last) for point, mark in enumerate(marks)]
 
     def _cell(self, mark: str, is_last: bool) -> Text:
         left, right = "()" if is_last else "──" if self._glyphs else "  "
-        line = f"{_INK['.']} {_WOOD}"
-        stone = (self._glyphs.get(mark, mark), f"{_INK[mark]} {_WOOD}")
-        return Text.assemble((left, line), stone, (right, line))
+        return Text.assemble((left, _LINE), self._stone(mark), (right, _LINE))
+
+    def _stone(self, mark: str) -> Text:
+        return Text(self._glyphs.get(mark, mark), _INK[mark])
+
+
+def _letters(columns: Iterable[str]) -> str:
+    return "".join(f"{column:^{_CELL_WIDTH}}" for column in columns).rstrip()

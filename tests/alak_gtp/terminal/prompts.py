@@ -1,6 +1,31 @@
+import os
 import time
 
+import pexpect
 import psutil
+
+from alak_gtp.sgf.reader import from_sgf
+from tests.support import ALAK, run_alak
+
+TWO_PEOPLE = ("--two-players", "--size", 6)
+
+
+def piped(script, *words):
+    done = run_alak("play", *words, stdin=script.replace("; ", "\n") + "\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def on_terminal(*words, **environment):
+    arguments = ["play", *map(str, words)]
+    return pexpect.spawn(
+        ALAK, arguments, encoding="utf-8", env=os.environ | environment, timeout=60
+    )
+
+
+def saved(name="game.sgf"):
+    with open(name, "rb") as file:
+        return from_sgf(file.read())
 
 
 def wait_at_prompt(play, prompt):

@@ -35,11 +35,6 @@ time.sleep(120)
 """
 
 
-@pytest.fixture(autouse=True)
-def _own_folder(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-
 def fake(action):
     return [sys.executable, "-c", FAKE, action]
 

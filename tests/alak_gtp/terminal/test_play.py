@@ -1,6 +1,5 @@
 """`alak play`, on a terminal and through pipes."""
 
-import os
 import re
 
 import pexpect
@@ -8,39 +7,9 @@ import pytest
 
 from alak_gtp import RULE_SETS, Game
 from alak_gtp.explanations import rules_text
-from alak_gtp.sgf.reader import from_sgf
-from alak_gtp.terminal.teaching import LESSONS
-from tests.alak_gtp.terminal.prompts import wait_at_prompt
-from tests.support import ALAK, run_alak
-
-TWO_PEOPLE = ("--two-players", "--size", 6)
-
-
-@pytest.fixture(autouse=True)
-def _ordinary_terminal(monkeypatch, tmp_path):
-    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "COLUMNS"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("TERM", "xterm-256color")
-    monkeypatch.setenv("PYTHONUTF8", "1")
-    monkeypatch.chdir(tmp_path)
-
-
-def piped(script, *words):
-    done = run_alak("play", *words, stdin=script.replace("; ", "\n") + "\n")
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
-
-
-def on_terminal(*words, **environment):
-    arguments = ["play", *map(str, words)]
-    return pexpect.spawn(
-        ALAK, arguments, encoding="utf-8", env=os.environ | environment, timeout=60
-    )
-
-
-def saved(name="game.sgf"):
-    with open(name, "rb") as file:
-        return from_sgf(file.read())
+from alak_gtp.lessons import LESSONS
+from tests.alak_gtp.terminal.prompts import TWO_PEOPLE, on_terminal, piped, saved, wait_at_prompt
+from tests.support import run_alak
 
 
 @pytest.mark.parametrize(("rules", "colour"), [("alak", "Black"), ("baljeu", "White")])

@@ -1,0 +1,69 @@
+"""Looking at a game without changing it: a hint, its history and its review."""
+
+from alak_gtp.engine import DEFAULT_SECONDS, Limits
+from alak_gtp.errors import InputError
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import Colour
+from alak_gtp.registry import DEFAULT_ENGINE, load_engine
+from alak_gtp.review import wording
+from alak_gtp.review.games import GameReview, PlayedGame
+from alak_gtp.review.judge import DEFAULT_JUDGE, DEFAULT_JUDGE_OPTIONS, DEFAULT_MOVE_SECONDS, Judge
+from alak_gtp.terminal.screen import Screen
+from alak_gtp.text import counted
+from alak_gtp.wording import verdict
+
+_MISTAKES_SHOWN = 3  # A learner can take in a few, and a screen holds no more.
+
+
+def hint(screen: Screen, game: Game) -> None:
+    with screen.busy(f"{DEFAULT_ENGINE} is thinking"):
+        choice = load_engine(DEFAULT_ENGINE).choose(game.copy(), Limits(DEFAULT_SECONDS))
+    best = choice.candidates[0] if choice.candidates else None
+    reason = f" ({verdict(best)})" if best else ""
+    if best and best.proven and best.win_rate == 0:
+        reason = ", though the game is lost against best play"
+    screen.say(f"Hint: try {choice.move}{reason}.")
+
+
+def history(screen: Screen, game: Game) -> None:
+    _require_moves(game)
+    screen.show_history(game)
+
+
+def review(screen: Screen, played: PlayedGame, person: Colour | None) -> None:
+    """The gravest mistakes of `person`, or of both players, and then what decided the game."""
+    _require_moves(played.game)
+    findings = []
+    try:
+        with (
+            screen.busy("Reviewing") as update,
+            load_engine(DEFAULT_JUDGE, None, **DEFAULT_JUDGE_OPTIONS) as engine,
+        ):
+            judge = Judge(engine, Limits(DEFAULT_MOVE_SECONDS))
+            for finding in judge.review(played.game):
+                findings.append(finding)
+                update(f"Reviewing move {finding.number} of {len(played.game.moves)}")
+    except KeyboardInterrupt:
+        raise InputError("The review is stopped, and the game is kept.") from None
+
+    whole = GameReview(played, findings)
+    own = [each for each in findings if person in (None, each.colour)]
+    mistakes = [each for each in own if each.is_mistake]
+    mistakes.sort(key=lambda each: (each == whole.decisive, each.gravity), reverse=True)
+    shown = sorted(mistakes[:_MISTAKES_SHOWN])
+    for each in shown:
+        screen.say(f"\nMove {each.number}: {wording.advice(each)}", "bold")
+        screen.show_board(played.before(each.number))
+    sound = f"{len(own) - len(mistakes)} of {'your ' * bool(person)}{counted(len(own), 'move')}"
+    screen.say(f"\nSound: {sound}. {wording.basis(findings, judge.effort)}")
+    if whole.decisive in shown and whole.decisive:
+        screen.say(f"Move {whole.decisive.number} threw away the result.")
+    else:
+        screen.say(wording.what_decided(whole))
+    if mistakes:
+        screen.say(f"Type retry {mistakes[0].number} to play on from before that move.")
+
+
+def _require_moves(game: Game) -> None:
+    if not game.moves:
+        raise InputError("No move has been played yet.")

@@ -1,0 +1,86 @@
+"""Reviews the games of an SGF file, or of a results folder, which keeps what was found."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from alak_gtp.errors import InputError, RunError, warn
+from alak_gtp.progress import Show
+from alak_gtp.review.findings import Finding
+from alak_gtp.review.games import GameReview, PlayedGame
+from alak_gtp.review.judge import Judge
+from alak_gtp.sgf.files import read_sgf
+from alak_tournament.records import GameRecord
+from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.reviews import EXACT, Reviews
+
+
+class Source(NamedTuple):
+    games: Sequence[PlayedGame]
+    folder: Folder | None = None
+    records: Sequence[GameRecord] = ()  # One for each game, in a folder.
+
+
+def read_source(path: Path, rules: str, only: int | None) -> Source:
+    """The games in order of id, or `only` that one. `rules` is for SGF that names none."""
+    if not (path.is_dir() or path.name == "games.jsonl"):
+        found = enumerate(read_sgf(path, rules=rules))
+        games = {id: PlayedGame.from_sgf(game, properties, id) for id, (game, properties) in found}
+        return Source([games[id] for id in _chosen(path, list(games), only)])
+    folder = Folder.existing(path)
+    by_id = {record.id: record for record in folder.games()}
+    records = [by_id[id] for id in _chosen(path, sorted(by_id), only)]
+    return Source([_played(record) for record in records], folder, records)
+
+
+def review_source(source: Source, judge: Judge, build: str | None, show: Show) -> list[GameReview]:
+    """`build` tells a judge that the user named from any other, and from its earlier selves."""
+    store = Reviews(source.folder.path) if source.folder else None
+    total, done, reviews = sum(len(each.game.moves) for each in source.games), 0, []
+
+    @cache
+    def signature(size: int, rules: str) -> str:
+        show(f"looking for the table of {size} points", done / max(total, 1))
+        return EXACT if judge.is_exact(size, rules) else f"{judge.effort} {build or ''}".strip()
+
+    for at, played in enumerate(source.games):
+        findings: list[Finding] | None = None
+        if store and build is None:
+            findings = store.findings(source.records[at], EXACT)
+        if findings is None:
+            signed = signature(played.game.size, played.game.rules)
+            findings = store.findings(source.records[at], signed) if store else None
+        if findings is None:
+            findings = []
+            for finding in judge.review(played.game, played.given):
+                findings.append(finding)
+                show(f"game {at + 1:,} of {len(source.games):,}", (done + finding.number) / total)
+            try:
+                if store:
+                    store.add(source.records[at], signed, findings)
+            except RunError as error:  # The review is still worth showing.
+                _warn_once(f"the findings are not kept: {error}")
+        done += len(findings)
+        reviews.append(GameReview(played, findings))
+    return reviews
+
+
+_warn_once = cache(warn)
+
+
+def _chosen(path: Path, ids: list[int], only: int | None) -> list[int]:
+    if not ids:
+        raise InputError(f"{path} has no games yet")
+    if only is not None and only not in ids:
+        raise InputError(f"{path} has no game {only}: its ids lie from {ids[0]} to {ids[-1]}")
+    return ids if only is None else [only]
+
+
+def _played(record: GameRecord) -> PlayedGame:
+    try:
+        game = record.game
+    except InputError as error:
+        raise InputError(f"game {record.id} cannot be replayed: {error}") from None
+    facts = record.black, record.white, record.result, record.reason, record.opening
+    return PlayedGame(game, record.id, *facts)
