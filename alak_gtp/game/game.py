@@ -20,6 +20,8 @@ from alak_gtp.game.rules import (
     rules_named,
 )
 
+_new = tuple.__new__  # Quicker than calling a NamedTuple.
+
 
 class _Step(NamedTuple):
     colour: Colour
@@ -180,29 +182,24 @@ class Game:
 
     def legal_moves(self) -> list[Move]:
         """Stones from A1 up, then `PASS` where it is legal. Empty once the game is over."""
-        if self.is_over:
+        _, _, (own, foe, ko, _, _, _), _, ending, _ = self._steps[-1]
+        if ending:
             return []
-        stones = moves_in(self._line.legal_stones(*self.position[:3]))
-        return [*stones, PASS] if self._line.passing else stones
+        moves = moves_in(self._line.legal_stones(own, foe, ko))
+        if self._line.passing:
+            moves.append(PASS)
+        return moves
 
     def play(self, move: Move | str) -> None:
         """Make a move for the side to move, or raise `IllegalMoveError` and change nothing."""
-        step = self._steps[-1]
-        if step.ending:
+        last = self._steps[-1]
+        if last.ending:
             raise IllegalMoveError(move, "game over")
-        self.play_as(step.position.to_move, move)
+        self._advance(last.position, last.prisoners, move)
 
     def play_as(self, colour: Colour, move: Move | str) -> None:
         """Make a move as a Go GUI may: out of turn, or after the end, which a stone undoes."""
-        if isinstance(move, str):
-            move = Move.parse(move)
-        elif not isinstance(move, Move):
-            raise TypeError(f"a move is a Move or text such as 'C1', not {move!r}")
-        position = self._position_for(colour)
-        step = self._pass(position) if move == PASS else self._place(position, move)
-        if step.ending is None and self.moves_left == 1:
-            step = step._replace(ending=Ending.MOVE_LIMIT)
-        self._steps.append(step)
+        self._advance(self._position_for(colour), self.prisoners, move)
 
     def undo(self) -> Move:
         """Take back the last move, and return it."""
@@ -274,31 +271,37 @@ class Game:
             return Ending.PASSES
         return Ending.THREE_PASSES if self._line.drawn_by_passes(position.passes) else None
 
-    def _pass(self, position: Position) -> _Step:
-        own, foe, _, lead, passes, colour = position
-        ending = self.ending or self._stuck(position)
-        if not (ending or self._line.passing):
-            raise IllegalMoveError(PASS, "no passing")
-        after = Position(foe, own, 0, -lead, passes + 1, colour.opponent)
-        return _Step(colour, PASS, after, self.prisoners, ending or self._passed_out(after))
-
-    def _place(self, position: Position, move: Move) -> _Step:
-        own, foe, ko, lead, _, colour = position
-        line = self._line
-        if not 0 <= move.point < line.size:
-            raise IllegalMoveError(move, "off the board")
-        stone = 1 << move.point
-        if not stone & line.legal_stones(own, foe, ko):
-            reason = "occupied" if stone & (own | foe) else "ko" if stone & ko else "suicide"
-            raise IllegalMoveError(move, reason)
-        taken = line.captures(own, foe, stone)
-        black, white = self._steps[-1].prisoners
-        if colour is BLACK:
-            black += taken.bit_count()
+    def _advance(self, position: Position, prisoners: tuple[int, int], move: Move | str) -> None:
+        """Referees and learners spend their time here, so it is one call with few others."""
+        if not isinstance(move, Move):
+            if not isinstance(move, str):
+                raise TypeError(f"a move is a Move or text such as 'C1', not {move!r}")
+            move = Move.parse(move)
+        own, foe, ko, lead, passes, colour = position
+        opponent = WHITE if colour is BLACK else BLACK
+        line, point, counted = self._line, move[0], None
+        if point == -1:
+            ending = self.ending or self._stuck(position)
+            if not (ending or line.passing):
+                raise IllegalMoveError(PASS, "no passing")
+            after = Position(foe, own, 0, -lead, passes + 1, opponent)
+            ending = ending or self._passed_out(after)
         else:
-            white += taken.bit_count()
-        lead += line.gain(taken)
-        after = Position(foe ^ taken, own | stone, taken, -lead, 0, colour.opponent)
-        self._occurrences[after] = times = self._occurrences.get(after, 0) + 1
-        ending = Ending.REPETITION if times >= 3 else self._stuck(after)
-        return _Step(colour, move, after, (black, white), ending, after)
+            if not 0 <= point < line.size:
+                raise IllegalMoveError(move, "off the board")
+            stone = 1 << point
+            if not stone & line.legal_stones(own, foe, ko):
+                reason = "occupied" if stone & (own | foe) else "ko" if stone & ko else "suicide"
+                raise IllegalMoveError(move, reason)
+            if taken := line.captures(own, foe, stone):
+                (black, white), count = prisoners, taken.bit_count()
+                prisoners = (black + count, white) if colour is BLACK else (black, white + count)
+                lead += line.gain(taken)
+            counted = after = _new(Position, (foe ^ taken, own | stone, taken, -lead, 0, opponent))
+            self._occurrences[after] = times = self._occurrences.get(after, 0) + 1
+            ending = (
+                Ending.REPETITION if times >= 3 else None if line.passing else self._stuck(after)
+            )
+        if not (ending or len(self._steps) % (MOVES_PER_POINT * line.size)):
+            ending = Ending.MOVE_LIMIT
+        self._steps.append(_new(_Step, (colour, move, after, prisoners, ending, counted)))
