@@ -1,13 +1,13 @@
 """A SPEC on the command line: an engine's name, `FILE.py[:Class]` or `NAME=COMMAND`."""
 
 import os
-import shlex
 from typing import NamedTuple
 
 from alak_gtp.engine import Engine
 from alak_gtp.engine_files import EngineFile
 from alak_gtp.errors import InputError
 from alak_gtp.registry import load_engine
+from alak_gtp.text import split_command as split_command
 
 
 class Spec(NamedTuple):
@@ -47,19 +47,3 @@ def _looks_like_a_command(name: str) -> bool:
         program, space, _ = file.path.partition(" ")
         return bool(space and not os.path.exists(file.path) and which(program))
     return any(mark in name for mark in " /\\")
-
-
-def split_command(command: str) -> tuple[str, ...]:
-    """Split as a shell would. No shell runs it."""
-    lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split = True
-    lexer.commenters = ""
-    if os.name == "nt":
-        lexer.escape = ""  # There a backslash separates folders.
-    try:
-        words = tuple(lexer)
-    except ValueError as error:
-        raise InputError(f"cannot split the command {command!r}: {str(error).lower()}") from None
-    if not words:
-        raise InputError("the engine's command is empty")
-    return words

@@ -33,6 +33,24 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def split_command(command: str) -> tuple[str, ...]:
+    """Split as a shell would. No shell runs it."""
+    from shlex import shlex
+
+    lexer = shlex(command, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if os.name == "nt":
+        lexer.escape = ""  # There a backslash separates folders.
+    try:
+        words = tuple(lexer)
+    except ValueError as error:
+        raise InputError(f"cannot split the command {command!r}: {str(error).lower()}") from None
+    if not words:
+        raise InputError("the engine's command is empty")
+    return words
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

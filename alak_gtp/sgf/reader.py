@@ -11,7 +11,7 @@ from alak_gtp.sgf.parser import SgfError, Tree, parse_trees
 from alak_gtp.sgf.replay import game_from
 
 # These describe the whole game, but SGF lets them stand in any one node of it.
-_GAME_INFO = frozenset(
+GAME_INFO = frozenset(
     {"AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "HA", "KM", "ON", "OT"}
     | {"PB", "PC", "PW", "RE", "RO", "RU", "SO", "TM", "US", "WR", "WT"}
 )
@@ -34,7 +34,7 @@ class GameTree:
     def properties(self) -> dict[str, str]:
         """Several values of one property are joined by commas."""
         root, *others = self._tree.line()
-        later = {name: node[name] for node in others for name in node if name in _GAME_INFO}
+        later = {name: node[name] for node in others for name in node if name in GAME_INFO}
         return {name: ",".join(v.prose for v in values) for name, values in (later | root).items()}
 
     def game(self, moves: int | None = None) -> Game:

@@ -57,7 +57,7 @@ def game_tree(
         "KM": format_number(start.komi),
         **properties,
     }
-    lines = ["(;" + "".join(_property(name, [value]) for name, value in root.items())]
+    lines = ["(;" + "".join(property_text(name, [value]) for name, value in root.items())]
     lines[0] += _setup(start, start.size - 1 if square else 0)
     lines += (
         "".join(nodes[i : i + _MOVES_PER_LINE]) for i in range(0, len(nodes), _MOVES_PER_LINE)
@@ -69,9 +69,9 @@ def _setup(start: Game, row: int) -> str:
     text = ""
     for name, stone in (("AB", "x"), ("AW", "o")):
         if points := [_point(n, row) for n, mark in enumerate(start.board) if mark == stone]:
-            text += _property(name, points)
+            text += property_text(name, points)
     if start.position.ko or start.position.passes or any(start.prisoners):
-        text += _property(START_PROPERTY, [start.to_text()])
+        text += property_text(START_PROPERTY, [start.to_text()])
     return text + _turn(start.to_move) if text or start.to_move != BLACK else ""
 
 
@@ -83,7 +83,7 @@ def _point(point: int, row: int) -> str:
     return COORDINATES[point] + COORDINATES[row]
 
 
-def _property(name: str, values: Iterable[str]) -> str:
+def property_text(name: str, values: Iterable[str]) -> str:
     return name + "".join(f"[{_escaped(value)}]" for value in values)
 
 

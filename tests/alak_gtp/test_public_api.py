@@ -25,7 +25,7 @@ PARAMETERS = {
     "Game.play_as": "self colour move",
     "Game.territory": "self colour",
     "Game.with_turn": "self colour",
-    "GtpEngine": "command name seed folder environment assume_rules timeout",
+    "GtpEngine": "command name seed folder environment assume_rules timeout startup",
     "Game.from_text": "text rules komi",
     "SgfRecord": "game properties",
     "read_sgf": "path rules",
@@ -37,8 +37,8 @@ PARAMETERS = {
     "load_engine": "name seed options",
     "to_sgf": "game properties",
 }
-OTHER_NAMES = """BLACK WHITE PASS RESIGN RULE_SETS Colour Ending IllegalMoveError InputError RunError
-engine_names"""
+OTHER_NAMES = """BLACK WHITE PASS RESIGN RULE_SETS Colour Ending IllegalMoveError InputError
+RunError engine_names"""
 
 
 @pytest.mark.parametrize("name", PARAMETERS)

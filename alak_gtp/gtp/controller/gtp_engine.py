@@ -1,211 +1,266 @@
 """Any GTP program as an `Engine`."""
 
 import math
+import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
 from alak_gtp.engine import DEFAULT_SECONDS, Choice, Engine, Limits
 from alak_gtp.errors import InputError, RunError, warn
-from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import RESIGN, Move
-from alak_gtp.gtp.controller.analysis import DIALECTS, candidates_in
-from alak_gtp.gtp.controller.clocks import ClockDialect, choose_dialect
-from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.analysis import DIALECTS, latest_choice, searched_choice
 from alak_gtp.gtp.controller.errors import (
     EngineRefusalError,
     EngineTimeoutError,
     ProcessError,
     with_stderr,
 )
-from alak_gtp.gtp.controller.handshake import PLAY, accepted, greet, set_board, start_commands
+from alak_gtp.gtp.controller.handshake import accepted
 from alak_gtp.gtp.controller.process import Launch
-from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.controller.program import Program
+from alak_gtp.text import split_command
+
+Word = str | os.PathLike[str]
+Report = Callable[[Choice], None]
 
 DEFAULT_TIMEOUT = 60.0
 _POLL_SECONDS = 0.02
 _ANALYSIS_CENTISECONDS = 5
-_QUIT_SECONDS = 0.5
+_QUIT_SECONDS = 10.0  # It may have something to save.
+_HURRIED_QUIT_SECONDS = 0.5
+# With these, an analysis obeys every limit and ends as soon as the search does.
+_BOUNDED_ANALYSIS = {"kata-genmove_analyze", "kata-time_settings", "alak-limits", "gogui-interrupt"}
 
 
 class GtpEngine(Engine):
-    """It needs only GTP's required commands: after an undo or a jump, the game is replayed to it.
+    """A program that speaks GTP. It needs only the protocol's required commands.
 
-    The program starts on first use, and again after a failure, which raises `RunError`.
-    `timeout` is the wait for any reply, on top of a search's own time.
+    `command` is a list of words, or text to split as a shell would. The program starts on first
+    use, and again after a failure, which raises `RunError`. `timeout` is the wait for any reply,
+    on top of a search's own seconds. `startup` holds GTP commands to send each time it starts.
     """
 
     def __init__(
         self,
-        command: Sequence[str],
+        command: Word | Sequence[Word],
         *,
         name: str | None = None,
         seed: int | None = None,
-        folder: str | None = None,
+        folder: Word | None = None,
         environment: Mapping[str, str] | None = None,
         assume_rules: bool = False,
         timeout: float = DEFAULT_TIMEOUT,
+        startup: Sequence[str] = (),
     ) -> None:
         super().__init__(seed)
-        self.name = name or command[0]
-        self._is_seeded = seed is not None
-        self._launch = Launch(command, folder, environment)
+        words = _words(command)
+        self.name = name or words[0]
+        self._launch = Launch(words, None if folder is None else os.fspath(folder), environment)
         self._assume_rules = assume_rules
         self._timeout = timeout
-        self._connection: Connection | None = None
-        self._listed: frozenset[str] = frozenset()
-        self._board: tuple[int, str] | None = None
-        self._told: list[str] = []  # The commands that made the program's position.
-        self._dialect = ClockDialect()
-        self._has_warned = False
-        self._last_command = ""
+        self._startup = [startup] if isinstance(startup, str) else list(startup)
+        if any(not each.partition("#")[0].strip() or "\n" in each for each in self._startup):
+            raise InputError("each startup command is one line of GTP")
+        self._program: Program | None = None
+        self._is_seeded = self._owes_seed = seed is not None
+        self._warned: set[str] = set()
 
-    def close(self) -> None:
-        """End the program, and all that it started."""
-        if self._connection:
-            try:
-                self._connection.ask_to_quit(monotonic() + _QUIT_SECONDS)
-                self._connection.process.wait(_QUIT_SECONDS)
-            finally:
-                self._kill()
-
-    def abort(self) -> None:
-        """From another thread: kill the program, so that the call in hand raises `RunError`."""
-        if connection := self._connection:
-            connection.process.kill_family()
-
-    def reset(self) -> None:
-        self._told = []
-
-    def reseed(self, seed: int) -> None:
-        super().reseed(seed)
-        self._is_seeded = True
-
-    def follow(self, game: Game) -> None:
-        """Bring the program to this game now, which shows whether it can play it."""
-        with self._guarded():
-            self._follow(game)
+    @property
+    def can_analyse(self) -> bool:
+        """Whether the program streams analysis. It is false until the program has started."""
+        return bool(self._program and self._program.listed & DIALECTS.keys())
 
     def choose(self, game: Game, limits: Limits) -> Choice:
         """The move is `RESIGN` if the program resigns."""
-        with self._guarded():
-            self._follow(game)
-            self._set_clock(game, limits.seconds)
-            command = f"genmove {game.to_move.letter}"
-            self._send(command)
-            answer = accepted(command, self._await_move(limits))
-            if answer.lower() == "resign":
-                self.reset()
-                return Choice(RESIGN)
-            try:
-                move = Move.parse(answer)
-                game.copy().play(move)
-            except InputError as error:
-                raise EngineRefusalError(f"played on {game.board}, but {error}", command) from None
-            self._told.append(PLAY[game.to_move][move])
-            return Choice(move)
+        return self._generate("genmove", game, limits, None)
 
-    def analyse(self, game: Game, limits: Limits, report: Callable[[Choice], None]) -> Choice:
+    def analyse(self, game: Game, limits: Limits, report: Report) -> Choice:
         """Streams where the program offers that, and otherwise asks it for a move."""
-        with self._guarded():
-            self._follow(game)
-            dialect = next((name for name in DIALECTS if name in self._listed), None)
-            choice = self._stream(dialect, game, limits, report) if dialect else None
-        return choice or super().analyse(game, limits, report)
+        with self._playing(game) as program:
+            dialect = next((name for name in DIALECTS if name in program.listed), None)
+        if limits == Limits():
+            limits = Limits(DEFAULT_SECONDS)
+        if _is_bounded(limits) and program.listed >= _BOUNDED_ANALYSIS:
+            report(choice := self._generate("kata-genmove_analyze", game, limits, report))
+            return choice
+        found = self._stream(dialect, game, limits, report) if dialect else None
+        return found or super().analyse(game, limits, report)
 
-    def _stream(
-        self, dialect: str, game: Game, limits: Limits, report: Callable[[Choice], None]
-    ) -> Choice | None:
-        seconds = DEFAULT_SECONDS if limits == Limits() else limits.seconds
-        end = monotonic() + (math.inf if seconds is None else seconds)
-        legal, choice, reply, deadline = game.legal_moves(), None, None, math.inf
-        connection = self._send(f"{dialect} {game.to_move.letter} {_ANALYSIS_CENTISECONDS}")
-        while reply is None:
-            lines, reply = connection.stream(monotonic() + _POLL_SECONDS)
-            for line in lines[-1:]:
-                if found := [each for each in candidates_in(line, dialect) if each.move in legal]:
-                    choice = Choice(found[0].move, tuple(found), sum(c.visits for c in found))
-                    report(choice)
-            spent = choice and limits.nodes and choice.nodes >= limits.nodes
-            if deadline == math.inf and (reply or spent or monotonic() >= end or limits.stop()):
-                deadline = monotonic() + self._timeout
-                connection.send(["protocol_version"], deadline)  # Any command ends an analysis.
-            if monotonic() > deadline:
-                raise EngineTimeoutError("did not end its analysis")
-        connection.receive(deadline)
+    def follow(self, game: Game) -> None:
+        """Bring the program to this game now, which shows whether it can play it."""
+        with self._playing(game):
+            pass
+
+    def reset(self) -> None:
+        if self._program:
+            self._program.forget_game()
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        self._is_seeded = self._owes_seed = True
+
+    def abort(self) -> None:
+        """From another thread: kill the program, so that the call in hand raises `RunError`."""
+        if program := self._program:
+            program.is_aborted = True
+            program.connection.process.kill_family()
+
+    def close(self) -> None:
+        """Ask the program to quit, then end it and all that it started."""
+        if not self._program:
+            return
+        is_hurried = sys.exception() is not None  # As after Ctrl-C.
+        seconds = min(_HURRIED_QUIT_SECONDS if is_hurried else _QUIT_SECONDS, self._timeout)
+        connection, deadline = self._program.connection, monotonic() + seconds
+        try:
+            connection.ask_to_quit(deadline)
+            if not (connection.await_exit(deadline) or is_hurried):
+                warn(f"{self.name} was killed, still running {seconds:g} s after `quit`")
+        finally:
+            self._kill()
+
+    def _generate(self, verb: str, game: Game, limits: Limits, report: Report | None) -> Choice:
+        command = f"{verb} {game.to_move.letter}" + (f" {_ANALYSIS_CENTISECONDS}" if report else "")
+        with self._searching(game) as program:
+            seconds = _seconds(limits)
+            self._warn_once("time", program.limit_time(game.to_move, seconds))
+            self._warn_once("work", program.limit_work(limits.nodes, limits.depth))
+            program.send(command)
+            answer, analysis = _await_answer(program, game, limits, report)
+            move = _checked_move(program.connection.process.mask.text(answer), game, command)
+            if move != RESIGN:
+                program.note_move(game.to_move, move)
+            said = program.ask("alak-last_search") if "alak-last_search" in program.listed else None
+        choice = searched_choice(move, said.text if said and said.success else "")
+        return choice._replace(candidates=analysis.candidates) if analysis else choice
+
+    def _stream(self, dialect: str, game: Game, limits: Limits, report: Report) -> Choice | None:
+        """An analysis that runs until we end it."""
+        with self._searching(game) as program:
+            program.limit_work(None, None)
+            seconds = _seconds(limits)
+            if limits.depth is not None:
+                self._warn_once("depth", "cannot be told a limit on the depth of an analysis")
+            if seconds is None and _is_bounded(limits):
+                seconds = DEFAULT_SECONDS if limits.nodes is None else self._timeout
+            end = monotonic() + (math.inf if seconds is None else seconds)
+            legal, choice, reply, deadline = game.legal_moves(), None, None, math.inf
+            program.send(f"{dialect} {game.to_move.letter} {_ANALYSIS_CENTISECONDS}")
+            while reply is None:
+                lines, reply = program.connection.stream(monotonic() + _POLL_SECONDS)
+                if found := latest_choice(lines, dialect, legal):
+                    report(choice := found)
+                is_done = reply or _is_enough(choice, limits, legal) or monotonic() >= end
+                if deadline == math.inf and (is_done or limits.stop()):
+                    deadline = monotonic() + self._timeout
+                    program.connection.send(["protocol_version"], deadline)  # Any command ends it.
+                if monotonic() > deadline:
+                    raise EngineTimeoutError("did not end its analysis")
+            program.connection.receive(deadline)
         return choice
 
-    def _await_move(self, limits: Limits) -> Reply:
-        assert self._connection
-        deadline = monotonic() + self._timeout + (limits.seconds or 0)
-        can_interrupt = "gogui-interrupt" in self._listed
-        while True:
-            try:
-                return self._connection.receive(min(monotonic() + _POLL_SECONDS, deadline))
-            except EngineTimeoutError:
-                if monotonic() >= deadline:
-                    raise
-            if can_interrupt and limits.stop():
-                can_interrupt = False
-                self._connection.send(["# interrupt"], deadline)
-
-    def _follow(self, game: Game) -> None:
-        if not self._connection:
-            self._connection = Connection(self._launch)
-            self._listed = greet(self._ask)
-        if self._board != (game.size, game.rules):
-            set_board(self._ask, self._listed, game.size, game.rules, self._assume_rules)
-            self._board, self._told = (game.size, game.rules), []
-        seed = self.seed % 2**31 if self._is_seeded else None
-        script = start_commands(game.at_start(), self._listed, seed)
-        script += [PLAY[colour][move] for colour, move in game.history]
-        shared = len(self._told) if script[: len(self._told)] == self._told else 0
-        for command in script[shared:]:
-            accepted(command, self._ask(command))
-        self._told = script
-
-    def _set_clock(self, game: Game, seconds: float | None) -> None:
-        if seconds is None:
-            if command := self._dialect.no_limit:
-                self._ask(command)
-            self._dialect = ClockDialect()
-            return
-        control = TimeControl.per_move(seconds)
-        self._dialect = choose_dialect(control, self._listed, lambda each: self._ask(each).success)
-        if self._dialect.time_left:
-            self._ask(self._dialect.reminder(game.to_move, seconds, control))
-        if self._dialect.shortfall and not self._has_warned:
-            self._has_warned = True
-            warn(f"{self.name} {self._dialect.shortfall}")
-
-    def _send(self, command: str) -> Connection:
-        assert self._connection
-        self._last_command = command
-        self._connection.send([command], monotonic() + self._timeout)
-        return self._connection
-
-    def _ask(self, command: str) -> Reply:
-        return self._send(command).receive(monotonic() + self._timeout)
+    @contextmanager
+    def _searching(self, game: Game) -> Iterator[Program]:
+        if game.is_over:
+            raise InputError("the game is over, so there is no move to choose")
+        with self._playing(game) as program:
+            yield program
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _playing(self, game: Game) -> Iterator[Program]:
         """Whatever breaks off an exchange leaves the program out of step, so it is ended."""
+        if self._program and self._program.is_aborted:
+            self._kill()
         try:
-            yield
+            if not (program := self._program):
+                program = self._program = Program(self._launch, self._timeout)
+                program.greet(self._startup)
+                self._owes_seed = self._is_seeded
+            program.follow(game, self._assume_rules)
+            if self._owes_seed and "set_random_seed" in program.listed:
+                program.ask(f"set_random_seed {self.seed % 2**31}")
+            self._owes_seed = False
+            yield program
         except ProcessError as error:
-            is_whole = isinstance(error, EngineRefusalError) or not self._connection
-            cause = error if is_whole else f"{error} after `{self._last_command}`"
+            cause = str(error)
+            if self._program and not isinstance(error, EngineRefusalError):
+                cause += f" after `{self._program.last_command}`"
             raise RunError(with_stderr(f"{self.name} {cause}.", self._kill())) from None
         except BaseException:
             self._kill()
             raise
 
+    def _warn_once(self, topic: str, shortfall: str | None) -> None:
+        if shortfall and topic not in self._warned:
+            self._warned.add(topic)
+            warn(f"{self.name} {shortfall}")
+
     def _kill(self) -> str:
         """Returns the tail of its stderr."""
-        connection, self._connection = self._connection, None
-        self._board, self._dialect = None, ClockDialect()
-        if not connection:
+        program, self._program = self._program, None
+        if not program:
             return ""
-        connection.process.kill()
-        return connection.process.stderr_tail
+        program.kill()
+        return program.connection.process.stderr_tail
+
+
+def _words(command: Word | Sequence[Word]) -> tuple[str, ...]:
+    if isinstance(command, str):
+        return split_command(command)
+    if isinstance(command, os.PathLike):
+        return (os.path.abspath(command),)  # `Path("./engine")` drops its "./".
+    if not command:
+        raise InputError("the engine's command is empty")
+    return tuple(map(str, command))
+
+
+def _seconds(limits: Limits) -> float | None:
+    return None if limits.seconds is None or limits.seconds == math.inf else float(limits.seconds)
+
+
+def _is_bounded(limits: Limits) -> bool:
+    return (_seconds(limits), limits.nodes, limits.depth) != (None, None, None)
+
+
+def _is_enough(choice: Choice | None, limits: Limits, legal: list[Move]) -> bool:
+    if choice is None:
+        return False
+    is_spent = limits.nodes is not None and choice.nodes >= limits.nodes
+    return is_spent or sum(each.exact for each in choice.candidates) == len(legal)
+
+
+def _await_answer(
+    program: Program, game: Game, limits: Limits, report: Report | None
+) -> tuple[str, Choice | None]:
+    """What the program says that it plays, and the last of any analysis before that."""
+    deadline = monotonic() + program.timeout + (_seconds(limits) or 0)
+    can_interrupt = "gogui-interrupt" in program.listed
+    analysis, last_line = None, ""
+    while True:
+        lines, reply = program.connection.stream(min(monotonic() + _POLL_SECONDS, deadline))
+        last_line = next((line for line in reversed(lines) if line.strip()), last_line)
+        if report and (found := latest_choice(lines, "kata-analyze", game.legal_moves())):
+            report(analysis := found)
+        if reply:
+            text = accepted(program.last_command, reply)
+            return last_line.removeprefix("play ") if report else text or last_line, analysis
+        if monotonic() >= deadline:
+            raise EngineTimeoutError("did not answer in time")
+        if can_interrupt and limits.stop():
+            can_interrupt = False
+            program.connection.send(["# interrupt"], deadline)
+
+
+def _checked_move(answer: str, game: Game, command: str) -> Move:
+    if answer.strip().lower() == "resign":
+        return RESIGN
+    try:
+        move = Move.parse(answer)
+        game.copy().play(move)
+    except InputError as error:
+        where = f"at move {len(game.moves) + 1}, on {game.board}"
+        raise EngineRefusalError(f"answered `{command}` {where}, but {error}", command) from None
+    return move

@@ -1,0 +1,115 @@
+"""One run of a GTP program, and what it has been told so far."""
+
+import os
+import weakref
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from time import monotonic
+
+from alak_gtp.game.clock import TimeControl
+from alak_gtp.game.game import Game
+from alak_gtp.game.notation import Colour, Move
+from alak_gtp.game.rules import rules_named
+from alak_gtp.gtp.controller.clocks import ClockDialect, choose_dialect
+from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.handshake import PLAY, accepted, greet, set_board, start_commands
+from alak_gtp.gtp.controller.process import Launch
+from alak_gtp.gtp.controller.replies import Reply
+from alak_gtp.gtp.controller.stand_in import as_told
+
+_SHORTEST_SECONDS = 0.001  # To GTP, a time of 0 is no limit.
+
+
+class Program:
+    """It is killed once nothing refers to it. After a `ProcessError` it is out of step."""
+
+    def __init__(self, launch: Launch, timeout: float) -> None:
+        self.connection = Connection(launch)
+        self.kill = weakref.finalize(self, _in_this_process(self.connection.process.kill))
+        self.timeout = timeout
+        self.listed: frozenset[str] = frozenset()
+        self.last_command = ""
+        self.is_aborted = False
+        self._board: tuple[int, str] | None = None
+        self._start: list[str] = []  # The commands that began its game.
+        self._plays: list[str] = []
+        self._clock = ClockDialect()
+        self._work = ""
+
+    def greet(self, startup: Sequence[str]) -> None:
+        self.listed = greet(self.ask, startup)
+
+    def send(self, command: str) -> None:
+        self.last_command = command
+        self.connection.send([command], monotonic() + self.timeout)
+
+    def ask(self, command: str) -> Reply:
+        self.send(command)
+        return self.connection.receive(monotonic() + self.timeout)
+
+    def forget_game(self) -> None:
+        self._start = []
+
+    def note_move(self, colour: Colour, move: Move) -> None:
+        """The program has played this of its own accord."""
+        self._plays.append(PLAY[colour][move])
+
+    def follow(self, game: Game, assume_rules: bool) -> None:
+        """Bring it to this game in as few commands as it allows."""
+        if self._board != (game.size, game.rules):
+            set_board(self.ask, self.listed, game.size, game.rules, assume_rules)
+            self._board, self._start = (game.size, game.rules), []
+        alternating = "set_position" not in self.listed and rules_named(game.rules).passing
+        first, moves = as_told(game, alternating=alternating)
+        start = start_commands(first, self.listed)
+        plays = [PLAY[colour][move] for colour, move in moves]
+        if start != self._start or not self._undo_until_start_of(plays):
+            self._start, self._plays = start, []
+            self._tell(start)
+        self._tell(plays[len(self._plays) :])
+        self._plays = plays
+
+    def limit_time(self, colour: Colour, seconds: float | None) -> str | None:
+        """Returns what it cannot be told, if anything. None leaves the time to the program."""
+        if seconds is None:
+            if command := self._clock.no_limit:
+                self.ask(command)
+            self._clock = ClockDialect()
+            return None
+        control = TimeControl.per_move(max(float(seconds), _SHORTEST_SECONDS))
+        clock = choose_dialect(control, self.listed, lambda each: self.ask(each).success)
+        if clock.settings:
+            self._clock = clock
+        if clock.time_left:
+            self.ask(clock.reminder(colour, control.period, control))
+        return clock.shortfall
+
+    def limit_work(self, nodes: int | None, depth: int | None) -> str | None:
+        """Returns what it cannot be told, if anything."""
+        given = {key: n for key, n in (("nodes", nodes), ("depth", depth)) if n is not None}
+        work = "".join(f" {key} {max(int(n), 1)}" for key, n in given.items())
+        if work and "alak-limits" not in self.listed:
+            return f"cannot be told a limit on {' or '.join(given)}: it does not list `alak-limits`"
+        if work != self._work:
+            self._tell([f"alak-limits{work}"])
+            self._work = work
+        return None
+
+    def _tell(self, commands: Sequence[str]) -> None:
+        for command in commands:
+            accepted(command, self.ask(command))
+
+    def _undo_until_start_of(self, plays: list[str]) -> bool:
+        pairs = zip(self._plays, plays, strict=False)
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        extra = len(self._plays) - shared
+        if extra and ("undo" not in self.listed or extra > shared + len(self._start)):
+            return False
+        del self._plays[shared:]
+        return all(self.ask("undo").success for _ in range(extra))
+
+
+def _in_this_process(action: Callable[[], None]) -> Callable[[], None]:
+    """A forked child that drops its copy of an engine must not kill its parent's."""
+    owner = os.getpid()
+    return lambda: action() if os.getpid() == owner else None
