@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 from itertools import islice
@@ -12,8 +13,9 @@ from alak_tournament.statistics.likelihood import weigh
 from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.summary import summarise
 from alak_tournament.statistics.tally import Tally
-from tests.alak_tournament.running import pair_records, record, tally_of
+from tests.alak_tournament.running import pair_records, record, records, tally_of, tournament
 from tests.alak_tournament.sprt_simulation import error_rate, finishing_games, verdict
+from tests.support import run_alak
 
 WIDE = Hypotheses(0, 100)
 
@@ -109,3 +111,14 @@ def test_a_normalised_verdict_is_in_normalised_elo():
     games = list(pair_records([0, 0, 0, 0, 90]))
     assert "more than 0 normalised Elo." in said(games, Hypotheses(0, 50, model="normalized"))
     assert "a leads b by more than 0 Elo." in said(games)
+
+
+def test_a_tiny_board_ends_soon_and_the_report_agrees(tmp_path):
+    words = ["--engine=greedy", "--engine=random", "--size=4", "--sprt=0,30", "--concurrency=2"]
+    printed = tournament(tmp_path, *words).stdout
+    assert "no verdict" in printed
+    assert len(records(tmp_path)) < 400
+    assert run_alak("report", tmp_path).stdout == printed
+    assert (
+        json.loads(run_alak("report", tmp_path, "--json").stdout)["sprt"]["withheld"] == "replays"
+    )

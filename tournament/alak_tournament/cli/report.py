@@ -36,8 +36,7 @@ def run(arguments: Namespace) -> int:
     from alak_tournament.reports.text import print_csv, print_json, print_text
     from alak_tournament.storage.folder import Folder
 
-    paths = [path.parent if path.name == "games.jsonl" else path for path in arguments.folders]
-    joined = Joined([Folder(path) for path in paths])
+    joined = Joined([Folder.existing(path) for path in arguments.folders])
     for label, folders in joined.builds().items():
         notify(f"{label} is the build in {', '.join(str(folder.path) for folder in folders)}")
     if arguments.sgf:

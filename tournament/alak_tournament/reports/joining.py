@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from alak_gtp.errors import InputError, unknown_name
+from alak_gtp.errors import unknown_name
 from alak_tournament.digests import digest
 from alak_tournament.records import GameRecord
 from alak_tournament.settings import Anchor
@@ -25,16 +25,11 @@ class Joined:
 
     def __init__(self, folders: Sequence[Folder]) -> None:
         self.folders = list({folder.path.resolve(): folder for folder in folders}.values())
-        for folder in self.folders:
-            if not folder.records.exists():
-                raise InputError(
-                    f"{folder.path} is not a tournament's folder: it has no games.jsonl"
-                )
         manifests = [folder.manifest() for folder in self.folders]
         self.manifest = manifests[0] if len(manifests) == 1 else None
         self.torn: set[Path] = set()  # Folders whose last record was found cut short.
         self._counts: dict[Path, int] = {}
-        tags = [{e.name: _tag(e) for e in each.engines} if each else {} for each in manifests]
+        tags = [{e.name: build_tag(e) for e in each.engines} if each else {} for each in manifests]
         builds = defaultdict(set)
         for of_folder in tags:
             for name, tag in of_folder.items():
@@ -77,7 +72,7 @@ class Joined:
         return summarise(tally, own.sprt if own else None, anchor or (own.anchor if own else None))
 
 
-def _tag(engine: EngineEntry) -> str:
+def build_tag(engine: EngineEntry) -> str:
     """The same code is another player under other options or limits."""
     settings = [engine.settings.get(key) for key in _PLAY_SETTINGS]
     player = [engine.build, engine.time and engine.time.control, settings]

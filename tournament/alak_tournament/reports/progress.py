@@ -1,6 +1,5 @@
 """What stderr shows during play: a live table on a terminal, and plain lines elsewhere."""
 
-import signal
 from functools import cache
 from time import monotonic
 from typing import Protocol, Self
@@ -10,7 +9,7 @@ from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
-from alak_gtp.errors import InputError, RunError
+from alak_gtp.errors import RunError
 from alak_gtp.text import printable
 from alak_tournament.events import Event, GameEnded, Started, Tick, Warned
 from alak_tournament.records import GameRecord
@@ -49,10 +48,10 @@ def _console() -> Console:
 
 
 class TerminalListener:
-    """A command's listener, for a `with` block, in which a signal to stop is like Ctrl-C."""
+    """A listener, for the length of a `with` block. Unless given a `view`, it shows standings."""
 
-    def __init__(self, view: View | None = None) -> None:
-        self._view = view
+    def __init__(self) -> None:
+        self.view: View | None = None
         self._start: Started | None = None
         self._display: _ProgressDisplay | None = None
         self._is_announced = False
@@ -60,9 +59,6 @@ class TerminalListener:
         self._faults = 0
 
     def __enter__(self) -> Self:
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # Respect nohup.
-                signal.signal(stop, signal.default_int_handler)
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
@@ -73,19 +69,15 @@ class TerminalListener:
             notify(f"Stopped. The finished games are in {folder}; the same command resumes.")
         elif self._start and not error and not self._is_announced:
             notify(f"Nothing is left to play in {self._start.folder}.")
-        if isinstance(error, InputError | RunError):
-            # A message may quote an engine's name or its stderr.
-            plain = InputError if isinstance(error, InputError) else RunError
-            raise plain(printable(str(error), keep="\n\t")) from None
 
     def __call__(self, event: Event) -> None:
         match event:
             case Started():
                 self._start = event
-                self._view = self._view or StandingsView(event)
+                self.view = self.view or StandingsView(event)
                 if event.missing and not self._is_announced:
                     self._is_announced = True
-                    notify("\n".join(self._view.announcement(event)))
+                    notify("\n".join(self.view.announcement(event)))
             case Warned(message) if message not in self._warnings:
                 self._warnings.add(message)
                 notify(f"Warning: {message}")
@@ -96,8 +88,8 @@ class TerminalListener:
                 self._refresh()
 
     def _refresh(self) -> None:
-        assert self._view
-        self._display = self._display or _ProgressDisplay(self._view)
+        assert self.view
+        self._display = self._display or _ProgressDisplay(self.view)
         self._display.refresh()
 
     def _note_fault(self, record: GameRecord) -> None:

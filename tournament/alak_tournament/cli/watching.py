@@ -1,0 +1,29 @@
+"""What the commands that play games share: their progress display, and how they stop."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from alak_gtp.errors import InputError, RunError
+from alak_gtp.text import printable
+from alak_tournament.config.reading import KeysError
+from alak_tournament.reports.progress import TerminalListener
+
+
+@contextmanager
+def watching() -> Iterator[TerminalListener]:
+    """A signal to stop acts as Ctrl-C does. Under nohup, a hang-up stays ignored."""
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        stops.append(signal.SIGHUP)
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        with TerminalListener() as listener:
+            yield listener
+    except KeysError as error:
+        raise error.in_flags() from None
+    except (InputError, RunError) as error:
+        # A message may quote an engine's name or its stderr.
+        kind = InputError if isinstance(error, InputError) else RunError
+        raise kind(printable(str(error), keep="\n\t")) from None

@@ -1,0 +1,94 @@
+"""Has the runner play a tuning's games, and moves the values after each.
+
+The values are never stored: a resumed run works them out again from the records.
+"""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from time import monotonic
+
+from pydantic import TypeAdapter, ValidationError
+
+from alak_gtp.errors import InputError
+from alak_gtp.files import replacing
+from alak_gtp.text import read_text
+from alak_tournament.events import Event, GameEnded, Listener, Started
+from alak_tournament.records import GameRecord
+from alak_tournament.runner import Runner
+from alak_tournament.schedule import Fixture
+from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.job_folder import job_folder
+from alak_tournament.storage.manifest import describe
+from alak_tournament.tuning.config import PLUS, Tuning, with_values
+from alak_tournament.tuning.confirming import confirming_config
+from alak_tournament.tuning.plot import plot
+from alak_tournament.tuning.spsa import Plan, Spsa
+
+_PLAN = TypeAdapter(Plan)
+_MAX_PLAN_BYTES = 2**20
+_PLOT_SECONDS = 5.0
+
+
+class Tuner:
+    def __init__(self, tuning: Tuning) -> None:
+        self.tuning = tuning
+        self.spsa = Spsa(tuning.plan)
+        conditions = tuning.settings.conditions
+        entrants = tuple(with_values(each, tuning.plan.start) for each in conditions.entrants)
+        settings = replace(tuning.settings, conditions=replace(conditions, entrants=entrants))
+        own = job_folder("tune", tuning.name, describe(settings), asdict(tuning.plan))
+        self.folder = Path(settings.out or own)
+        self.plot = self.folder / "tuning.svg"
+        self.confirmation = self.folder / "confirm.toml"
+        self._settings = replace(settings, out=str(self.folder))
+        self._plot_due = 0.0
+
+    def run(self, listener: Listener) -> None:
+        def follow(event: Event) -> None:
+            match event:
+                case Started():
+                    self._resume(event)
+                case GameEnded(record):
+                    self._learn(record)
+                    if monotonic() > self._plot_due:
+                        self._draw()
+            listener(event)
+
+        Runner(self._settings, follow, reports_moves=False, vary=self._varied).run()
+        self._draw()
+        with replacing(self.confirmation) as file:
+            file.write(confirming_config(self.tuning, self.spsa.result()).encode())
+
+    def _resume(self, start: Started) -> None:
+        stored = self.folder / "tuning.json"
+        if not start.tally.games:
+            with replacing(stored) as file:
+                file.write(_PLAN.dump_json(self.tuning.plan, indent=2) + b"\n")
+            return
+        try:
+            is_same = _PLAN.validate_json(read_text(stored, _MAX_PLAN_BYTES)) == self.tuning.plan
+        except ValidationError:
+            is_same = False
+        if not is_same:
+            raise InputError(
+                f"[tune], batch or rate is not as in {stored}. Put it back to resume that run, "
+                "or choose another `out`."
+            )
+        for record in Folder(self.folder).games():
+            self._learn(record)
+
+    def _varied(self, fixture: Fixture) -> Fixture:
+        templates, rivals = self.tuning.settings.conditions.entrants, self.spsa.rivals(fixture.id)
+        black, white = (
+            with_values(templates[side], rivals[side]) for side in (fixture.black, fixture.white)
+        )
+        return fixture._replace(entrants=(black, white))
+
+    def _learn(self, record: GameRecord) -> None:
+        lead = record.black_half_points - 1
+        self.spsa.learn(record.id, lead if record.black == PLUS else -lead)
+
+    def _draw(self) -> None:
+        with replacing(self.plot) as file:
+            file.write(plot(self.spsa).encode())
+        self._plot_due = monotonic() + _PLOT_SECONDS
