@@ -1,0 +1,59 @@
+"""A finished rating, as its folder's rating.json, and the earlier ones beside it."""
+
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from alak_gtp.errors import InputError
+from alak_gtp.files import replacing
+from alak_gtp.text import read_text
+
+_FILE = "rating.json"
+_MAX_BYTES = 2**20
+
+
+class Opponent(BaseModel):
+    name: str
+    elo: float
+    games: int
+    score: float  # The rated engine's.
+
+
+class Rated(BaseModel):
+    """The fields are the keys of `alak rate --json`."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    name: str
+    build: str
+    date: AwareDatetime
+    size: int
+    rules: str
+    seed: int
+    elo: float
+    elo_low: float | None
+    elo_high: float | None
+    games: int
+    faults: int  # Games that either side lost by one.
+    replays: int  # Pairs that repeat another move for move.
+    calibrated: bool  # Whether the levels' ratings were measured on this board.
+    opponents: list[Opponent]
+
+
+def keep(rated: Rated, folder: Path) -> None:
+    with replacing(folder / _FILE) as file:
+        file.write(rated.model_dump_json(indent=2).encode() + b"\n")
+
+
+def history(latest: Rated, parent: Path) -> tuple[list[Rated], list[Path]]:
+    """The ratings under this name on this board, oldest first, and the files that are damaged."""
+    found, damaged = [], []
+    for path in sorted(parent.glob(f"*/{_FILE}")):
+        try:
+            rated = Rated.model_validate_json(read_text(path, _MAX_BYTES))
+        except (InputError, ValidationError):
+            damaged.append(path)
+            continue
+        if (rated.name, rated.size, rated.rules) == (latest.name, latest.size, latest.rules):
+            found.append(rated)
+    return sorted(found, key=lambda rated: rated.date), damaged

@@ -1,0 +1,105 @@
+"""Has the runner play an engine against the levels that the ladder picks, a folder for each."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from alak_gtp.registry import published_ratings
+from alak_tournament.config.resolving import resolve
+from alak_tournament.events import Event, GameEnded, Listener, Started
+from alak_tournament.rating.history import Opponent, Rated, keep
+from alak_tournament.rating.ladder import Ladder
+from alak_tournament.records import FAULTS
+from alak_tournament.reports.joining import build_tag
+from alak_tournament.runner import Runner
+from alak_tournament.settings import Settings
+from alak_tournament.statistics.match import moments
+from alak_tournament.statistics.tally import Tally
+from alak_tournament.storage.job_folder import job_folder
+from alak_tournament.storage.manifest import describe
+
+CALIBRATED_BOARD = (19, "alak")
+
+
+class Rater:
+    """`keys` are a tournament's. The limits among them are for the rated engine alone."""
+
+    def __init__(self, spec: str, keys: Mapping[str, Any]) -> None:
+        ratings = published_ratings()
+        self.ladder = Ladder({name: ratings[name] for name in ratings if name.startswith("level-")})
+        first = next(iter(self.ladder.levels))
+        self.settings = resolve(None, {**keys, "engine": [spec, first]})
+        manifest = describe(self.settings)
+        self._build = build_tag(manifest.engines[0])
+        self.folder = job_folder("rate", self.name, manifest)
+        self.games = 0
+        self._tallies: dict[str, Tally] = {}
+
+    @property
+    def name(self) -> str:
+        return self.settings.names[0]
+
+    def run(self, listener: Listener) -> Rated:
+        total = self.settings.games // 2
+        while self.ladder.pairs < total:
+            level, more = self.ladder.next_round(total)
+            self._play(level, self.ladder.pairs_against(level) + more, listener)
+        rated = self._rated()
+        keep(rated, self.folder)
+        return rated
+
+    def _play(self, level: str, pairs: int, listener: Listener) -> None:
+        def follow(event: Event) -> None:
+            if isinstance(event, Started):
+                self._tallies[level] = event.tally
+            self.games += isinstance(event, GameEnded)
+            listener(event)
+
+        Runner(self._match(level, pairs), follow, reports_moves=False).run()
+        # A resumed run finds later rounds in the folder, and must choose as if it had not.
+        log = self._tallies[level].pair_log
+        outcomes = [entry[0] for pair in range(pairs) if (entry := log.get(pair))]
+        self.ladder.samples[level] = [outcomes.count(half_points) for half_points in range(5)]
+        self.games = 2 * self.ladder.pairs
+
+    def _match(self, level: str, pairs: int) -> Settings:
+        conditions, names = self.settings.conditions, list(self.ladder.levels)
+        rated, other = conditions.entrants
+        name = f"{level}-2" if level == rated.name else level
+        unlimited = replace(other, name=name, engine=level, time=None, nodes=None, depth=None)
+        seed = conditions.seed * len(names) + names.index(level)  # Each level has its own openings.
+        return replace(
+            self.settings,
+            conditions=replace(conditions, entrants=(rated, unlimited), seed=seed),
+            games=2 * pairs,
+            out=str(self.folder / level),
+        )
+
+    def _rated(self) -> Rated:
+        conditions, ladder, tallies = self.settings.conditions, self.ladder, self._tallies.values()
+        elo, low, high = ladder.rating()
+        return Rated(
+            name=self.name,
+            build=self._build,
+            date=datetime.now(UTC),
+            size=conditions.size,
+            rules=conditions.rules,
+            seed=conditions.seed,
+            elo=elo,
+            elo_low=low,
+            elo_high=high,
+            games=2 * ladder.pairs,
+            faults=sum(tally.reasons[reason] for tally in tallies for reason in FAULTS),
+            replays=sum(
+                sum(totals.pairs) - sum(totals.distinct_pairs)
+                for tally in tallies
+                for totals in tally.pairings.values()
+            ),
+            calibrated=(conditions.size, conditions.rules) == CALIBRATED_BOARD,
+            opponents=[
+                Opponent(name=name, elo=rating, games=2 * sum(sample), score=moments(sample)[0])
+                for name, rating in ladder.levels.items()
+                if (sample := ladder.samples.get(name))
+            ],
+        )
