@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from alak_gtp.engine import Choice
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, PASS, WHITE, Colour, Move, format_number
 from alak_gtp.game.rules import MOVES_PER_POINT, Rules, rules_named
 from alak_gtp.text import counted
-from alak_gtp.wording import scoring_rule
+from alak_gtp.wording import scoring_rule, verdict
 
 
 def rules_text(game: Game) -> str:
@@ -61,6 +62,14 @@ def last_move(game: Game, who: str) -> str:
         return f"{who} passes."
     taken = f", and captures {listed(game.ko_points)}" if game.ko_points else ""
     return f"{who} plays {move}{taken}."
+
+
+def hint(choice: Choice) -> str:
+    best = choice.candidates[0] if choice.candidates else None
+    reason = f" ({verdict(best)})" if best else ""
+    if best and best.proven and best.win_rate == 0:
+        reason = ", though the game is lost against best play"
+    return f"Hint: try {choice.move}{reason}."
 
 
 def listed(moves: Iterable[Move]) -> str:

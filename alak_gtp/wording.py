@@ -1,5 +1,7 @@
 """Results and evaluations in words, for the people behind a GUI or a terminal."""
 
+import math
+
 from alak_gtp.engine import Candidate
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, WHITE, format_number
@@ -41,4 +43,9 @@ def verdict(candidate: Candidate) -> str:
     """What a search expects of a move, for the player who makes it."""
     if candidate.proven:
         return "a proven " + {0.0: "loss", 1.0: "win"}.get(candidate.win_rate, "draw")
-    return f"expected margin {candidate.margin:+z.1f}, win rate {candidate.win_rate:.0%}"
+    figures = {
+        f"expected margin {candidate.margin:+z.1f}": candidate.margin,
+        f"win rate {candidate.win_rate:.0%}": candidate.win_rate,
+    }
+    # Another program may give only one of them.
+    return ", ".join(text for text, figure in figures.items() if not math.isnan(figure))

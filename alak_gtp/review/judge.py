@@ -88,7 +88,9 @@ class Judge:
         before = values[best]
         exact = after.exact and next(iter(values.values())).exact
         if best == move or (after.margin - before.margin) * _sign(colour) >= 0:
-            return Finding(number, colour, move, after.margin, after.margin, move, exact)
+            # A search knows most about the move that it chose.
+            margin = after.margin if is_certain or move not in values else before.margin
+            return Finding(number, colour, move, margin, margin, move, exact)
         exact = exact and before.exact
         return Finding(number, colour, move, before.margin, after.margin, best, exact)
 
@@ -124,7 +126,7 @@ class Judge:
                 sign * self._margin(each) + 0.0, each.exact or (has_table and _is_drawn(each))
             )
             for each in candidates
-            if each.move in legal
+            if each.move in legal and not (math.isnan(each.margin) and math.isnan(each.win_rate))
         }
         if values:
             return values

@@ -1,5 +1,6 @@
 """Looking at a game without changing it: a hint, its history and its review."""
 
+from alak_gtp import explanations
 from alak_gtp.engine import DEFAULT_SECONDS, Limits
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
@@ -10,7 +11,6 @@ from alak_gtp.review.games import GameReview, PlayedGame
 from alak_gtp.review.judge import DEFAULT_JUDGE, DEFAULT_JUDGE_OPTIONS, DEFAULT_MOVE_SECONDS, Judge
 from alak_gtp.terminal.screen import Screen
 from alak_gtp.text import counted
-from alak_gtp.wording import verdict
 
 _MISTAKES_SHOWN = 3  # A learner can take in a few, and a screen holds no more.
 
@@ -18,11 +18,7 @@ _MISTAKES_SHOWN = 3  # A learner can take in a few, and a screen holds no more.
 def hint(screen: Screen, game: Game) -> None:
     with screen.busy(f"{DEFAULT_ENGINE} is thinking"):
         choice = load_engine(DEFAULT_ENGINE).choose(game.copy(), Limits(DEFAULT_SECONDS))
-    best = choice.candidates[0] if choice.candidates else None
-    reason = f" ({verdict(best)})" if best else ""
-    if best and best.proven and best.win_rate == 0:
-        reason = ", though the game is lost against best play"
-    screen.say(f"Hint: try {choice.move}{reason}.")
+    screen.say(explanations.hint(choice))
 
 
 def history(screen: Screen, game: Game) -> None:

@@ -159,6 +159,11 @@ def test_an_engine_that_always_favours_the_mover_finds_no_mistake():
     assert [each.lost for each in findings] == [0] * 4
 
 
+def test_a_wild_guess_about_a_neglected_move_does_not_raise_the_positions_value():
+    engine = Scripted(lambda _: [Candidate(Move(1), 2, 0.8, 900), Candidate(Move(0), 14, 0.9, 1)])
+    assert Judge(engine, Limits()).weigh(Game(), Move(0))[3:5] == (2, 2)
+
+
 def test_a_move_that_the_engine_did_not_weigh_is_valued_by_the_answer_to_it():
     engine = Scripted(lambda game: [Candidate(PASS, 2 + len(game.moves), 0.9)])
     assert Judge(engine, Limits()).weigh(Game(), Move(0))[3:6] == (2, -3, PASS)
