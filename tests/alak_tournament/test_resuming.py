@@ -117,6 +117,8 @@ def test_other_settings_and_a_rebuilt_engine_are_refused_and_change_nothing(tmp_
         file.write(b"rebuilt")
     assert "code of mine has changed" in tournament(out, *words, status=2).stderr
     assert contents(out) == before
+    tournament(out, *words, "--games=2", "--allow-rebuilt")
+    assert contents(out)[out / "settings.json"] == before[out / "settings.json"]
     tournament(out, *words, "--games=4", "--allow-rebuilt")
     assert ids(out) == [0, 1, 2, 3]
 

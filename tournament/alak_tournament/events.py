@@ -1,7 +1,7 @@
 """What a tournament tells its listener, on the thread that runs it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from alak_gtp.game.notation import Colour, Move
@@ -12,11 +12,11 @@ from alak_tournament.statistics.tally import Tally
 
 @dataclass(frozen=True)
 class Started:
-    """The folder has been read. `tally` is kept up to date from now on."""
+    """The folder has been read. `settings` and `tally`, which is kept up to date, are private."""
 
-    settings: Settings
+    settings: Settings = field(repr=False)
     folder: Path
-    tally: Tally
+    tally: Tally = field(repr=False)
     missing: int  # The most games that will be played.
 
 

@@ -6,9 +6,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from alak_tournament.records import GameRecord
+from alak_tournament.reports.joining import Joined
 from alak_tournament.statistics.sprt import SprtStatus
-from alak_tournament.statistics.summary import Match, Standing, Summary, summarise
-from alak_tournament.statistics.tally import Tally
+from alak_tournament.statistics.summary import Match, Standing, Summary
 from alak_tournament.storage.folder import Folder
 
 
@@ -38,10 +38,5 @@ class Results:
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """Read a tournament's folder, even while it is running. Nothing is written."""
     stored = Folder.existing(Path(folder))
-    manifest = stored.manifest()
-    games = list(stored.games())
-    tally = Tally(manifest.builds if manifest else ())
-    for record in games:
-        tally.add(record)
-    summary = summarise(tally, *((manifest.sprt, manifest.anchor) if manifest else (None, None)))
-    return Results(stored.path, summary, sorted(games, key=attrgetter("id")))
+    joined = Joined([stored])
+    return Results(stored.path, joined.summary(), sorted(joined.games(), key=attrgetter("id")))

@@ -69,6 +69,10 @@ class Runner:
                     f"The file system of {folder.path} has no locks, so nothing keeps a second "
                     "tournament out of that folder. Run only one there."
                 )
+            for name in past.leavers:
+                self._warn(
+                    f"{name} is left out. Its games are kept, and count again if it returns."
+                )
             if missing:
                 self._play(past, missing)
             with folder.writing():

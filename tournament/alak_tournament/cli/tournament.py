@@ -5,13 +5,10 @@ The same command resumes a tournament that was stopped, and with an engine added
 dropped it plays only the missing games.
 """
 
-import signal
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from functools import partial
 
-from alak_gtp.errors import InputError, RunError
 from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE, RULE_SETS
-from alak_gtp.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,32 +48,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from alak_tournament import run_tournament
-    from alak_tournament.config.reading import KeysError
-    from alak_tournament.reports.progress import TerminalListener, notify
+    from alak_tournament.cli.watching import watching
+    from alak_tournament.reports.progress import notify
     from alak_tournament.reports.text import print_text
     from alak_tournament.storage.folder import Folder
 
-    stop_on_signals()
-    try:
-        with TerminalListener() as listener:
-            results = run_tournament(listener=listener, loads_games=False, **vars(arguments))
-    except KeysError as error:
-        raise error.in_flags() from None
-    except (InputError, RunError) as error:
-        # A message may quote an engine's name or its stderr.
-        kind = InputError if isinstance(error, InputError) else RunError
-        raise kind(printable(str(error), keep="\n\t")) from None
+    with watching() as listener:
+        results = run_tournament(listener=listener, loads_games=False, **vars(arguments))
     print_text(results.summary)
     notify(f"\nThe report is {Folder(results.folder).html}")
     if results.failures:
         notify(f"Failed on {' and '.join(results.failures)}, as --fail-on asks.")
     return 1 if results.failures else 0
-
-
-def stop_on_signals() -> None:
-    """As on Ctrl-C. Under nohup, a hang-up stays ignored."""
-    stops = [signal.SIGINT, signal.SIGTERM]
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        stops.append(signal.SIGHUP)
-    for stop in stops:
-        signal.signal(stop, signal.default_int_handler)

@@ -11,6 +11,7 @@ from alak_tournament.logs import slug
 from alak_tournament.settings import Settings
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.manifest import Manifest
+from alak_tournament.storage.resuming import rebuilt_engines
 
 HOME = Path("alak-results")
 
@@ -25,7 +26,7 @@ def default_folder(asked: Manifest, settings: Settings) -> Folder:
             is_spent = settings.is_demo and (not earlier.runs or earlier.runs[-1].finished)
             if not is_spent and _is_same(earlier, asked, settings, is_exact):
                 return Folder(path)
-    identity = json.dumps(_identity(asked, set(), set()))
+    identity = json.dumps([_settings_of(asked, set()), asked.builds])
     name = f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
     paths = (HOME / (f"{name}-{number}" if number > 1 else name) for number in count(1))
     return Folder(next(path for path in paths if path not in found))
@@ -43,17 +44,17 @@ def _manifests(label: str) -> dict[Path, Manifest]:
 
 def _is_same(earlier: Manifest, asked: Manifest, settings: Settings, is_exact: bool) -> bool:
     replayed = set() if is_exact else set(settings.replay)
-    # Format 1 stored no runs, and its builds of Alak's own engines cannot be had any more.
-    is_upgrade = settings.allow_rebuilt and not (is_exact or earlier.runs)
-    rebuilt = set(settings.names) if is_upgrade else set()
-    return _identity(earlier, replayed, rebuilt) == _identity(asked, replayed, rebuilt)
+    if _settings_of(earlier, replayed) != _settings_of(asked, replayed):
+        return False
+    # After an upgrade, the old builds of Alak's own engines cannot be had any more.
+    if not is_exact and settings.allow_rebuilt and earlier.is_from_format_1:
+        return True
+    return rebuilt_engines(earlier, asked, settings) <= replayed
 
 
-def _identity(manifest: Manifest, replayed: set[str], rebuilt: set[str]) -> list[object]:
+def _settings_of(manifest: Manifest, replayed: set[str]) -> list[object]:
     engines = [
-        entry.name
-        if entry.name in replayed
-        else entry.model_dump(exclude={"build"} if entry.name in rebuilt else None)
+        entry.name if entry.name in replayed else entry.model_dump(exclude={"build"})
         for entry in manifest.engines
     ]
     return [manifest.fixed_settings, manifest.gauntlet, engines]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.clock import TimeControl
+from alak_gtp.gtp.controller.masking import Mask
 from alak_gtp.text import read_text
 from alak_gtp.version import VERSION
 from alak_tournament.builds import fingerprint, yardstick
@@ -100,6 +101,11 @@ class Manifest(BaseModel):
         return {engine.name: engine.build for engine in self.engines}
 
     @property
+    def is_from_format_1(self) -> bool:
+        """And has not been played in since."""
+        return not self.runs
+
+    @property
     def dropped_names(self) -> list[str]:
         return [engine.name for engine in self.dropped]
 
@@ -158,7 +164,17 @@ def _without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
     """An `environment` keeps only its names, and a value that is also in a command is hidden."""
     if not isinstance(environment := settings.get("environment"), dict):
         return settings
-    return settings | {"environment": dict.fromkeys(environment)}
+    mask = Mask({name: value for name, value in environment.items() if isinstance(value, str)})
+
+    def hidden(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: hidden(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [hidden(each) for each in value]
+        return mask.text(value) if isinstance(value, str) else value
+
+    masked = {key: hidden(value) for key, value in settings.items()}
+    return masked | {"environment": dict.fromkeys(environment)}
 
 
 def read_manifest(path: Path) -> Manifest:

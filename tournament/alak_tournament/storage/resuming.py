@@ -40,6 +40,14 @@ class Resumption:
     def is_torn(self) -> bool:
         return self._reader.is_torn
 
+    @property
+    def leavers(self) -> list[str]:
+        """Those who have played, and are left out for the first time."""
+        entered = self._earlier.builds if self._earlier else {}
+        return [
+            name for name in self.manifest.dropped_names if name in self._veterans & set(entered)
+        ]
+
     def begin(self) -> RecordWriter:
         """Whichever step is the last before a crash, the same command goes on from there."""
         folder, settings, whole_bytes = self._folder, self._settings, self._reader.whole_bytes
@@ -60,10 +68,15 @@ class Resumption:
         return RecordWriter(folder.records, whole_bytes)
 
     def finish(self) -> None:
-        if self.manifest.runs and not self.manifest.runs[-1].finished:
-            self.manifest.runs[-1].finished = _now()
-        if self.manifest != self._earlier:
-            self._folder.save(self.manifest)
+        manifest, earlier = self.manifest, self._earlier
+        if earlier and manifest.runs == earlier.runs:  # No game was played, so none by a new build.
+            builds = {entry.name: entry.build for entry in earlier.engines + earlier.dropped}
+            for entry in manifest.engines:
+                entry.build = builds.get(entry.name, entry.build)
+        if manifest.runs and not manifest.runs[-1].finished:
+            manifest.runs[-1].finished = _now()
+        if manifest != earlier:
+            self._folder.save(manifest)
 
     def _resume(self, earlier: Manifest, tally: Tally) -> None:
         settings, reader = self._settings, self._reader
@@ -100,17 +113,13 @@ class Resumption:
         changes = _changes("", before, now)
         can_replay = not changes
         changed = []
-        for entrant, entry in zip(settings.conditions.entrants, asked.engines, strict=True):
+        for entry in asked.engines:
             if entry.name in self._veterans:
                 old = known[entry.name]
                 if own := _changes(f"{entry.name}'s ", old.fixed_settings, entry.fixed_settings):
                     changes += own
                     changed.append(entry.name)
-                # Format 1, which stored no runs, left a `weights` option's file out of the build.
-                if old.build != entry.build and (
-                    earlier.runs or old.build != fingerprint(replace(entrant, options={}))
-                ):
-                    self._rebuilt.append(entry.name)
+        self._rebuilt = sorted(rebuilt_engines(earlier, asked, settings) & self._veterans)
         if changes:
             raise _other_settings(path, changes, changed if can_replay else [])
         if self._rebuilt and not settings.allow_rebuilt:
@@ -119,6 +128,16 @@ class Resumption:
                 f"were played. Choose another --out, add {_replaying(self._rebuilt)} to play "
                 "those games again, or add --allow-rebuilt to mix the two builds' games."
             )
+
+
+def rebuilt_engines(earlier: Manifest, asked: Manifest, settings: Settings) -> set[str]:
+    before = {entry.name: entry.build for entry in earlier.engines + earlier.dropped}
+    rebuilt = {name for name, build in asked.builds.items() if before.get(name, build) != build}
+    if earlier.is_from_format_1:  # It left a `weights` option's file out of the build.
+        for entrant in settings.conditions.entrants:
+            if before.get(entrant.name) == fingerprint(replace(entrant, options={})):
+                rebuilt.discard(entrant.name)
+    return rebuilt
 
 
 def _not_yet_set_aside(names: tuple[str, ...], earlier: Manifest, asked: Manifest) -> set[str]:
