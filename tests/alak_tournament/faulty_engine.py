@@ -13,6 +13,7 @@ import time
 from alak_gtp import Game
 
 HABIT, *EXTRA_COMMANDS = sys.argv[1:]
+BURN = "import time\nwhile time.process_time() < 0.05: pass"
 
 
 def note(variable, line):
@@ -32,6 +33,8 @@ def strikes(habit):
 def reply(text="", mark="="):
     if HABIT == "untidy":
         sys.stdout.write(f"\r\nthinking hard\r\n{mark} {text.lower()}\r\n\r\n\r\ndone\r\n")
+    elif HABIT == "controls":
+        sys.stdout.write(f"\0{mark}\t{text[:1]}\x07{text[1:]}\0\n\x7f\n\0")
     else:
         sys.stdout.write(f"{mark} {text}\n\n")
     sys.stdout.flush()
@@ -52,6 +55,8 @@ def misbehave():
             print("spam " * 100)
     if HABIT == "slow":
         time.sleep(0.05)
+    if HABIT == "delegates":
+        subprocess.run([sys.executable, "-S", "-c", BURN], check=True)
     if HABIT == "noisy":
         sys.stderr.write("x" * 300_000)
     answers = {"resign": "Resign", "nonsense": "banana", "off-board": "Z1", "twice": "pass\n\n= A1"}
@@ -59,6 +64,8 @@ def misbehave():
 
 
 def genmove(game):
+    if len(game.moves) >= int(os.environ.get("RESIGN_AT", 10**6)):
+        return reply("resign")
     if strikes("occupied"):
         return reply(str(game.moves[0]))
     if strikes("error"):
@@ -75,17 +82,31 @@ def genmove(game):
     return None
 
 
+def last_search(game):
+    """$SEARCH is the reply, with `{lead}` for a margin of 9 to Black."""
+    text = os.environ.get("SEARCH", "").format(lead=9 if len(game.moves) % 2 else -9)
+    reply(text, "=" if text else "?")
+
+
 def serve():
     game = Game()
     for line in sys.stdin:
         note("TRANSCRIPT", line.strip())
         command, *words = line.split()
+        if HABIT == "dawdles" and command == os.environ["IN"] and len(game.moves) >= 2:
+            time.sleep(0.4)
         if command == "genmove":
             genmove(game)
         elif command == "list_commands":
             reply("\n".join(["boardsize", "clear_board", "komi", "play", *EXTRA_COMMANDS]))
         elif command == "play" and strikes("refuse"):
             reply("illegal move", "?")
+        elif command == "alak-last_search":
+            last_search(game)
+        elif command == "quit" and HABIT == "saves":
+            reply()
+            time.sleep(2)
+            return note("SAVED", "saved")
         elif command == "quit" and HABIT != "stubborn":
             return reply()
         else:
@@ -102,6 +123,8 @@ if HABIT == "stubborn":
     note("PIDS", subprocess.Popen(["sleep", "600"], start_new_session=True).pid)
 if HABIT == "untidy":
     print("=== Untidy 1.0 ===")
+if HABIT == "ponders":
+    subprocess.Popen([sys.executable, "-S", "-c", "while True: pass"])
 if HABIT == "sleepy":
     time.sleep(3)
 serve()

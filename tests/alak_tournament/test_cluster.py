@@ -1,15 +1,14 @@
-"""A real Dask scheduler and workers, each its own process, on loopback."""
+"""Tournaments on one real cluster. Its lasting worker runs under a nanny, as by default."""
 
-import json
+import os
+import re
+import shutil
 import signal
-import subprocess
-import sys
-from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from tests.alak_tournament.dask_cluster import LOOPBACK, running_cluster
 from tests.alak_tournament.running import (
     faulty,
     ids,
@@ -21,69 +20,143 @@ from tests.alak_tournament.running import (
     tournament,
     wait_until,
 )
+from tests.support import ROOT
 
 pytestmark = pytest.mark.extended
-DASK = Path(sys.executable).with_name("dask")
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    def dask(*words):
-        local = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
-        processes.append(subprocess.Popen([DASK, *words, *local], cwd=tmp_path))
-        return processes[-1]
-
-    processes, card = [], tmp_path / "scheduler.json"
-    try:
-        scheduler = dask("scheduler", "--port=0", f"--scheduler-file={card}")
-        wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("\n}"))
-        address = json.loads(card.read_text())["address"]
-        workers = [dask("worker", address, "--nthreads=1", "--no-nanny") for _ in range(2)]
-        yield SimpleNamespace(flag=f"--cluster={address}", scheduler=scheduler, workers=workers)
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.steady = cluster.worker("steady", nanny=True, PATH=path_with(cluster.folder))
+        yield cluster
 
 
-def test_killing_a_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
-    out, local = tmp_path / "out", tmp_path / "local"
-    words = ["--engine=greedy", "--engine=random", "--size=19"]
-    victim = psutil.Process(cluster.workers[0].pid)
-    with started(out, *words, "--games=100000", cluster.flag) as runner:
-        wait_until(lambda: victim.children() and len(records(out)) > 20)
+def path_with(folder):
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
+def workers_in(out):
+    return {game["worker"] for game in records(out)}
+
+
+def interrupt(runner):
+    runner.send_signal(signal.SIGINT)
+    errors = runner.communicate(timeout=30)[1]
+    assert runner.returncode == 130
+    assert "Traceback" not in errors
+    return errors
+
+
+def test_killing_a_worker_loses_no_game_counts_none_twice_and_leaves_no_engine(cluster, tmp_path):
+    out, local, pids = tmp_path / "out", tmp_path / "local", tmp_path / "pids"
+    words = [spec("stubborn", *faulty("stubborn")), "--engine=random", "--size=7"]
+    with (
+        cluster.guest("victim", PIDS=str(pids)) as victim,
+        started(out, *words, "--games=600", cluster.flag) as runner,
+    ):
+        wait_until(lambda: workers_in(out) == {"steady", "victim"})
+        assert len(survivors(pids)) == 2
         victim.kill()
-        # Any game that the victim held has a lower id than this.
-        target = max(ids(out)) + 900
-        wait_until(lambda: set(range(target)) <= set(ids(out)), 200)
-        runner.send_signal(signal.SIGINT)
-        assert runner.wait(30) == 130
-    assert len(ids(out)) == len(set(ids(out)))
+        assert len(ids(out)) < 600
+        wait_until(lambda: not survivors(pids))
+        errors = runner.communicate(timeout=200)[1]
+    assert ids(out) == list(range(600))
+    assert "stubborn was killed, 10 s after `quit`" in errors
     assert not any("detail" in game for game in records(out))
-    tournament(local, *words, "--games=100")
+    tournament(local, spec("stubborn", *faulty("none")), *words[1:], "--games=100")
     played = {game["id"]: game["moves"] for game in records(out)}
     assert all(played[game["id"]] == game["moves"] for game in records(local))
 
 
-def test_faults_and_logs_come_back_and_no_engine_is_left(cluster, tmp_path):
-    out, pids = tmp_path / "out", tmp_path / "pids"
-    crasher = spec("bad", "env", f"PIDS={pids}", *faulty("exit"))
-    tournament(out, crasher, "--engine=random", "--games=4", cluster.flag)
-    assert [game["reason"] for game in records(out)] == ["crash"] * 4
-    assert lines_of(out / "stderr-1-bad.log") == [b"last words"] * 4
-    wait_until(lambda: not survivors(pids))
-    missing = ["--engine=gone=./gone", "--engine=random", cluster.flag]
-    assert "gone cannot be started" in tournament(tmp_path / "other", *missing, status=2).stderr
-
-
-def test_losing_the_scheduler_stops_the_run_with_its_games_kept(cluster, tmp_path):
-    out = tmp_path / "out"
-    with started(
-        out, "--engine=random", "--engine=greedy", "--games=100000", cluster.flag
-    ) as runner:
+def test_unfit_workers_are_named_and_left_out_whenever_they_join(cluster, tmp_path, baseline):
+    out, other, no_alak = tmp_path / "out", tmp_path / "other", tmp_path / "no-alak"
+    other.mkdir()
+    (other / "engine").write_bytes(baseline.read_bytes() + b"rebuilt")
+    (other / "engine").chmod(0o755)
+    no_alak.mkdir()
+    (no_alak / "sitecustomize.py").write_text("import sys; sys.modules['alak_gtp'] = None")
+    # Every process looks for `engine` on its own PATH, where the lasting worker has its folder.
+    shutil.copy(baseline, cluster.folder / "engine")
+    words = [spec("mine", "engine", "gtp", 0), spec("slow", *faulty("slow")), "--games=100000"]
+    with (
+        cluster.guest("bare", PYTHONPATH=str(no_alak)),
+        started(out, *words, cluster.flag, PATH=str(cluster.folder)) as runner,
+    ):
         wait_until(lambda: records(out))
-        cluster.scheduler.kill()
-        errors = runner.communicate(timeout=120)[1]
+        with cluster.guest("empty", PATH="/nowhere"), cluster.guest("stale", PATH=str(other)):
+            heard = ""
+            while heard.count("is left out") < 3:
+                heard += (line := runner.stderr.readline())
+                assert line
+            played = len(records(out))
+            wait_until(lambda: len(records(out)) > played + 8)
+            interrupt(runner)
+    assert re.search(r"bare \(tcp://.* is left out: it cannot import Alak", heard)
+    assert re.search(r"empty \(tcp://.* is left out: mine cannot be started", heard)
+    assert re.search(r"stale \(tcp://.* is left out: its mine is not the same build", heard)
+    assert workers_in(out) == {"steady"}
+
+
+def test_a_cluster_with_no_fit_worker_is_refused(cluster, tmp_path):
+    words = ["--engine=gone=./gone", "--engine=random", cluster.flag]
+    errors = tournament(tmp_path, *words, status=2).stderr
+    assert "no worker" in errors
+    assert "gone cannot be started" in errors
+
+
+def test_an_engine_that_starts_nowhere_forfeits_under_keep_going(cluster, tmp_path):
+    words = ["--engine=gone=./gone", "--engine=random", "--games=4", "--keep-going"]
+    assert "gone forfeits" in tournament(tmp_path, *words, cluster.flag).stderr
+    assert [game["reason"] for game in records(tmp_path)] == ["no-start"] * 4
+
+
+def test_faults_and_logs_come_back_and_engines_get_time_to_quit(cluster, tmp_path):
+    out, pids, saved = tmp_path / "out", tmp_path / "pids", tmp_path / "saved"
+    crasher = spec("bad", "env", f"PIDS={pids}", *faulty("exit"))
+    saver = spec("saver", "env", f"PIDS={pids}", f"SAVED={saved}", *faulty("saves"))
+    tournament(out, crasher, saver, "--games=4", "--log-gtp", cluster.flag)
+    assert [game["reason"] for game in records(out)] == ["crash"] * 4
+    assert lines_of(out / "stderr-1-bad.log").count(b"last words") == 4
+    assert "> quit" in (out / "gtp-2-saver.log").read_text()
+    assert saved.exists()
+    assert not survivors(pids)
+
+
+def test_an_engine_gets_the_environment_that_it_would_locally(cluster, tmp_path, baseline):
+    def environment(name, *flags):
+        script = f'env -0 > {tmp_path / name}; exec "$0" gtp 0'
+        words = [spec("a", "sh", "-c", script, baseline), "--engine=random", "--games=2", *flags]
+        tournament(
+            tmp_path / f"{name}-out", *words, MKL_NUM_THREADS="7", PATH=path_with(cluster.folder)
+        )
+        variables = (tmp_path / name).read_text().split("\0")
+        return {each for each in variables if not each.startswith("PYTEST_")}
+
+    remote = environment("remote", cluster.flag)
+    assert "MKL_NUM_THREADS=7" in remote
+    assert remote ^ environment("local") == set()
+
+
+def test_the_manuals_commands_listen_on_loopback_alone(cluster):
+    manual = (ROOT / "docs" / "referee.md").read_text()
+    commands = re.findall(r"^dask .*", manual, flags=re.MULTILINE)
+    assert len(commands) == 2
+    assert all(flag.replace("=", " ") in command for flag in LOOPBACK for command in commands)
+    processes = [cluster.scheduler, cluster.steady, *cluster.steady.children()]
+    sockets = [each for process in processes for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_losing_the_scheduler_stops_the_run_with_its_games_kept(tmp_path):
+    out = tmp_path / "out"
+    with running_cluster(tmp_path) as cluster:
+        cluster.worker("only")
+        words = ["--engine=random", "--engine=greedy", "--games=100000", cluster.flag]
+        with started(out, *words) as runner:
+            wait_until(lambda: records(out))
+            cluster.scheduler.kill()
+            errors = runner.communicate(timeout=120)[1]
     assert runner.returncode == 1
     assert "lost the Dask scheduler" in errors
     assert "Traceback" not in errors

@@ -55,7 +55,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("B1\nC1 C1", "line 2: C1 is illegal: the point is occupied"),
+        ("B1\nC1 C1", r"line 2: C1 is illegal: the point is occupied \(move 2\)"),
         ("Z1", "line 1: .*off the board"),
         ("pass pass", "line 1: this opening ends the game"),
         ("opening", "line 1: 'opening' is not a move"),
@@ -66,3 +66,30 @@ def test_a_bad_list_is_refused_with_its_line(tmp_path, text, cause):
     (tmp_path / "list").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_openings(tmp_path / "list", 11, "alak")
+
+
+def test_sgf_files_and_folders_give_their_games_in_order_of_name(tmp_path):
+    (tmp_path / "b.SGF").write_text("(;SZ[11:1];B[ba];W[fa])(;SZ[11:1];B[ca])", "utf-16")
+    (tmp_path / "a.sgf").write_text("(;GM[1]FF[4]SZ[11:1])")
+    (tmp_path / "._a.sgf").write_bytes(b"\0\5\x16\7")
+    (tmp_path / "unnamed").write_text("\n(\n;SZ[11:1];B[da])", "utf-8-sig")
+    empty, first, second, third = (tuple(parse_moves(m)) for m in ["", "B1 F1", "C1", "D1"])
+    assert read_openings(str(tmp_path / "b.SGF"), 11, "alak") == (first, second)
+    assert read_openings(str(tmp_path), 11, "alak") == (empty, first, second)
+    assert read_openings(str(tmp_path / "unnamed"), 11, "alak") == (third,)
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ("SZ[9:1];B[ba]", "game 2: it is on 9 points and the tournament on 11"),
+        ("SZ[11:1]AB[ba];W[fa]", "game 2: .*no setup stones"),
+        ("SZ[11:1];B[ba];B[fa]", "game 2: move 2: black plays F1 out of turn"),
+        ("SZ[11:1];B[];W[]", "game 2: this opening ends the game"),
+        ("SZ[11:1];B[ba];W[ba]", "move 2"),
+    ],
+)
+def test_a_record_that_is_no_opening_is_refused_by_its_place(tmp_path, game, cause):
+    (tmp_path / "book.sgf").write_text(f"(;SZ[11:1];B[ca])(;{game})")
+    with pytest.raises(InputError, match=f"book.sgf.*{cause}"):
+        read_openings(str(tmp_path), 11, "alak")

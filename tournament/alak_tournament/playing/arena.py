@@ -120,9 +120,7 @@ class Arena:
             self._warn_of_habits(player, listener)
         stderr = ""
         if outcome.guilty:
-            guilty = seats[outcome.guilty is not BLACK]
-            outcome = outcome._replace(detail=roster.players[guilty].masked(outcome.detail))
-            stderr = self._penalise(guilty, outcome.reason)
+            stderr = self._penalise(seats[outcome.guilty is not BLACK], outcome.reason)
         return self._record(fixture, game, outcome, cpu_seconds, stderr)
 
     def _record(

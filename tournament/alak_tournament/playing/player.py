@@ -135,16 +135,19 @@ class GtpPlayer:
         return fault
 
     def _fault(self, error: ProcessError, command: str, seconds: float = 0) -> Fault:
+        # Only a user's command can hold a secret. Ours may hold a value by chance, such as `play`.
+        is_users = command in (*self.entrant.startup, *self.entrant.setup)
+        quoted = self.masked(command) if is_users else command
         if isinstance(error, EngineRefusalError):
-            return Fault(Forfeit.PROTOCOL_ERROR, str(error), seconds)
-        detail = f"{error} after `{command}`"
+            return Fault(Forfeit.PROTOCOL_ERROR, str(error).replace(command, quoted), seconds)
+        detail = f"{error} after `{quoted}`"
         if isinstance(error, EngineExitError):
             return Fault(Forfeit.CRASH, detail, seconds)
         if not isinstance(error, EngineTimeoutError):
             return Fault(Forfeit.PROTOCOL_ERROR, detail, seconds)
         printed = self.connection.reader.unfinished
         if len(printed) > _FLOOD_BYTES:
-            return Fault(Forfeit.PROTOCOL_ERROR, f"flooded its output after `{command}`", seconds)
+            return Fault(Forfeit.PROTOCOL_ERROR, f"flooded its output after `{quoted}`", seconds)
         if text := self.process.mask.cut_short(printed).decode(errors="replace").strip():
             detail += (
                 f"; it printed {shown(text)}, but a reply starts with = and ends in a blank line"

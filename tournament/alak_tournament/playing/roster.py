@@ -128,7 +128,7 @@ class Roster:
         try:
             player.introduce()
         except Fault as fault:
-            failure = Failure(player.masked(fault.detail), self.kill(index))
+            failure = Failure(fault.detail, self.kill(index))
             was_frozen = fault.reason is Forfeit.TIMEOUT and freezes != freeze_watch().count()
             return self._start(index, entrant) if was_frozen else failure
         return None

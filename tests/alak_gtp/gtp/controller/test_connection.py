@@ -64,11 +64,30 @@ def test_closing_the_input_lets_an_engine_exit():
         assert engine.process.wait(30) == 0
 
 
-def test_a_program_in_the_working_folder_needs_its_dot(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "my-engine").touch()
-    with pytest.raises(EngineStartError, match=r"write \./my-engine"):
-        Connection(Launch(["my-engine"]))
+@pytest.mark.parametrize(
+    ("program", "folder", "advice"),
+    [
+        ("engine.sh", ".", r"looked on the PATH; it is in .*, so write \./engine\.sh"),
+        ("./engine.sh", "work", r"looked in .*work; it is in .*, so write \.\./engine\.sh"),
+        ("./absent", "work", "looked in .*work; build it"),
+        ("absent --gtp", ".", "a word of its own"),
+        ("./engine.sh", "absent", "there is no folder .*absent"),
+        ("./engine.sh", ".", "names /no/such/shell"),
+        ("./crlf.sh", ".", "ends in CRLF"),
+        ("./bare.sh", ".", "needs a #! line"),
+        ("./work", ".", "it is a folder"),
+        ("./notes", ".", "make it executable"),
+    ],
+)
+def test_a_program_that_cannot_run_gets_its_likely_fix(tmp_path, program, folder, advice):
+    scripts = {"engine.sh": b"#!/no/such/shell\n", "crlf.sh": b"#!/bin/sh\r\n", "bare.sh": b"ls\n"}
+    for name, script in scripts.items():
+        (tmp_path / name).write_bytes(script)
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "work").mkdir()
+    (tmp_path / "notes").touch()
+    with pytest.raises(EngineStartError, match=advice):
+        Connection(Launch([program], str(tmp_path / folder)))
 
 
 def test_other_systems_are_refused(monkeypatch):
