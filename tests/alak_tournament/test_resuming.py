@@ -179,4 +179,5 @@ def test_no_code_is_part_of_the_builds_of_random_and_greedy():
 @pytest.mark.parametrize("how", [{"engine": "mcts"}, {"command": (ALAK, "gtp", "mcts")}])
 def test_a_built_in_engines_build_is_its_source_and_weights(how):
     names = {file.name for file in code_files(Entrant("ours", **how))}
-    assert {"uct.py", "bitboard.py", "bitboard.pxd", "alak.bin"} <= names
+    assert {"uct.py", "bitboard.py", "bitboard.pxd"} <= names
+    assert names & {"alak.bin", "alak.net"}

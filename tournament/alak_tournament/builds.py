@@ -19,7 +19,7 @@ _INTERPRETER = re.compile(
     r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|php|(ba|da|z)?sh)[0-9.]*"
 )
 _CODE_SUFFIX = re.compile(r"\.(pyz?|[mc]?js|ts|jar|java|rb|pl|sh|lua|jl|php|wasm|exe|dll)")
-_PACKAGE_SUFFIXES = (".py", ".pxd", ".pyx", ".bin")
+_PACKAGE_SUFFIXES = (".py", ".pxd", ".pyx", ".bin", ".net")
 _YARDSTICKS = ("random", "greedy")  # Their play never changes, whatever becomes of their code.
 
 
