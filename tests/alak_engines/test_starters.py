@@ -16,7 +16,7 @@ import pytest
 from alak_engines.starters.folder import STARTERS
 from tests.support import ALAK, ROOT, run_alak
 
-STANDALONE = [name for name, starter in STARTERS.items() if starter.command]
+STANDALONE = [name for name, starter in STARTERS.items() if not starter.is_python]
 ON_PATH = f"{Path(ALAK).parent}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -50,11 +50,16 @@ def games_in(folder):
 def follow_readme(folder, path=ON_PATH):
     """Every command, with matches cut short and time to spare on a busy machine."""
     script = "".join(blocks(folder / "README.md", "sh"))
-    output = shell(script.replace(".toml\n", ".toml --games 2 --margin 10\n"), folder, path)
+    script = re.sub(r"(?m)^(.* tournament .*)", r"\1 --games 2 --margin 10", script)
+    script = script.replace("--move-time 0.02", "--move-time 0.02 --games 2")
+    tuning = folder / "tune.toml"
+    tuning.write_text(tuning.read_text().replace("games = 1000", "games = 4"))
+    output = shell(script, folder, path)
+    assert json.loads((folder / "check.json").read_text())["passed"]
     assert " 0 failed, 0 warned" in output
     games = games_in(folder)
     assert {game["size"] for game in games} == {19}
-    assert {game["black"] for game in games} == {
+    assert {game["black"] for game in games} >= {
         "mine",
         "previous",
         "random",
@@ -92,7 +97,7 @@ def test_a_starter_names_its_function_and_gets_configs_on_19_points(language, tm
     assert "REPLACE THIS" in source
     assert f" {starter.function}(" in source
     assert starter.build in (folder / "README.md").read_text()
-    for name in ("tournament.toml", "sprt.toml"):
+    for name in ("tournament.toml", "sprt.toml", "tune.toml"):
         assert tomllib.loads((folder / name).read_text())["size"] == 19
 
 
@@ -126,13 +131,35 @@ def test_a_mistake_is_explained(language, folder, words, tmp_path):
     assert os.listdir(tmp_path) == ["file"]
 
 
+@pytest.mark.parametrize(
+    ("language", "line", "bug", "stack"),
+    [
+        ("c", "  int choice = PASS;", "raise(SIGSEGV);", "(?s)fatal signal.*engine"),
+        *(
+            pytest.param(*case, marks=pytest.mark.extended)
+            for case in [
+                ("javascript", "  let choice = PASS;", "null.x;", "at chooseMove"),
+                ("java", "    int choice = PASS;", 'Integer.parseInt("x");', "at Engine.choose"),
+                ("rust", "let mut choice = PASS;", "assert!(p.size == 0);", "stack backtrace"),
+            ]
+        ),
+    ],
+)
+def test_a_bug_in_a_starter_shows_its_stack_on_stderr(language, line, bug, stack, tmp_path):
+    folder, starter = new_starter(language, tmp_path), STARTERS[language]
+    source = folder / starter.source
+    source.write_text(source.read_text().replace(line, line + bug))
+    shell(starter.build, folder)
+    assert re.search(stack, shell(f"echo genmove b | {starter.command} 2>&1 >out || true", folder))
+
+
 def test_the_plug_in_imports_only_the_public_api():
     source = (ROOT / "engines/examples/python/src/my_engine.py").read_text()
     assert re.findall(r"^(?:from|import) (\S+)", source, re.MULTILINE) == ["alak_gtp"]
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("language", STANDALONE)
+@pytest.mark.parametrize("language", STARTERS)
 def test_the_readme_runs_as_written(language, tmp_path):
     follow_readme(new_starter(language, tmp_path))
 
@@ -149,7 +176,8 @@ def test_the_plug_in_installs_is_listed_and_plays(tmp_path):
     alak.write_text(alak.read_text().replace(str(Path(sys.executable).parent), str(alak.parent)))
     path = f"{alak.parent}{os.pathsep}{os.defpath}"
     shell("alak new python 'mön python'", tmp_path, path)
-    follow_readme(tmp_path / "mön python", path)
+    shell(f"{home}/bin/python -m pip install --editable .", tmp_path / "mön python", path)
+    shell("alak tournament --engine mine --engine previous --games 2", tmp_path, path)
     assert "mine        The move that leaves" in shell("alak engines", tmp_path, path)
     assert "mine" not in run_alak("engines").stdout.split()
 

@@ -1,7 +1,5 @@
-"""What `alak new` writes: an engine from this folder, two configs, and what to type next."""
+"""What `alak new` writes: an engine from this folder, three configs, and what to type next."""
 
-import shlex
-import sys
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -23,9 +21,14 @@ class Starter(NamedTuple):
     function: str
     build: str
     keep: str  # Saves the engine as it is now, as the one to beat.
-    command: str  # Empty for the plug-in.
+    command: str
     previous_command: str
     improvement: str = _ALPHA_BETA
+
+    @property
+    def is_python(self) -> bool:
+        """Such an engine needs no build, and Alak runs it: its `command` is only its file."""
+        return not self.build
 
 
 STARTERS = {
@@ -64,10 +67,10 @@ STARTERS = {
     "python": Starter(
         source="src/my_engine.py",
         function="choose",
-        build=shlex.join([sys.executable, "-m", "pip", "install", "--editable", "."]),
+        build="",
         keep="cp src/my_engine.py src/my_previous_engine.py",
-        command="",
-        previous_command="",
+        command="src/my_engine.py",
+        previous_command="src/my_previous_engine.py",
         improvement=(
             "`value_of` ignores the opponent. After `game.play(move)`, try each of "
             "`game.legal_moves()`, and return the least margin that the mover is left with."
@@ -86,9 +89,9 @@ def language_named(text: str) -> str:
 
 def first_steps(language: str, alak: str) -> list[str]:
     starter = STARTERS[language]
-    command = starter.command or f"{alak} gtp mine"
+    command = f"{alak} gtp {starter.command}" if starter.is_python else starter.command
     return [
-        starter.build,
+        *([] if starter.is_python else [starter.build]),
         f"{alak} check --strict --size {_SIZE} -- {command}",
         f"{alak} tournament tournament.toml",
     ]
@@ -99,7 +102,7 @@ def folder_contents(language: str, alak: str) -> dict[str, str]:
     starter = STARTERS[language]
     examples = files("alak_engines.starters") / language
     contents = {starter.source: (examples / starter.source).read_text(encoding="utf-8")}
-    if not starter.command:
+    if starter.is_python:
         # The entry points are the file's last table.
         project = (examples / "pyproject.toml").read_text(encoding="utf-8")
         contents["pyproject.toml"] = project + 'previous = "my_previous_engine:MyEngine"\n'
@@ -110,7 +113,7 @@ def folder_contents(language: str, alak: str) -> dict[str, str]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    for name in ("tournament.toml", "sprt.toml", "README.md"):
+    for name in ("tournament.toml", "sprt.toml", "tune.toml", "README.md"):
         contents[name] = templates.get_template(f"{name}.jinja").render(
             starter=starter, alak=alak, size=_SIZE, first_steps=first_steps(language, alak)
         )
