@@ -7,7 +7,8 @@ from pathlib import Path
 
 from alak_gtp.errors import RunError
 from alak_gtp.files import replacing
-from alak_tournament.reports.html import GameArchive, write_page
+from alak_tournament.reports.archive import GameArchive
+from alak_tournament.reports.html import write_page
 from alak_tournament.reports.joining import Joined
 from alak_tournament.reports.sgf import record_to_sgf
 from alak_tournament.statistics.summary import Summary
@@ -21,7 +22,7 @@ def rebuild(folder: Folder) -> None:
 
 
 def write_files(folder: Folder, summary: Summary, manifest: Manifest | None) -> None:
-    archive = GameArchive(summary)
+    archive = GameArchive([folder])
     with _writing_in(folder.path):
         with replacing(folder.sgf) as collection:
             # A runner may be adding games that the summary lacks.
@@ -33,7 +34,7 @@ def write_files(folder: Folder, summary: Summary, manifest: Manifest | None) -> 
 
 
 def write_html(path: Path, joined: Joined, summary: Summary) -> None:
-    archive = GameArchive(summary)
+    archive = GameArchive(joined.folders)
     for record in joined.games():
         archive.add(record)
     with _writing_in(path.parent), replacing(path) as page:

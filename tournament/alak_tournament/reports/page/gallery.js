@@ -1,129 +1,171 @@
-// Unpacks the games, and shows one page of those that pass the filters.
+// One page of the games that pass the filters, each as a small picture.
+
+import { byId, chip, element, enable, onPress, withAttributes } from "viewer/dom.js";
+import { stones } from "viewer/stones.js";
+import { counted } from "viewer/wording.js";
+import { addressWith, choose, chosen } from "./address.js";
+import { constants, games } from "./archive.js";
+import { replay } from "./replay.js";
 
 const PAGE_GAMES = 16;
-const filters = document.getElementById("filters");
-const closeUp = document.getElementById("close-up");
-let games = [];
-let matching = [];
-let first = 0;
+const PICTURE_HEIGHT = 264;
+const filters = byId("filters", HTMLFormElement);
+const pageField = byId("page", HTMLInputElement);
 
-async function unpackedLines(id) {
-  const binary = atob(document.getElementById(id).textContent);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return (await new Response(stream).text()).split("\n").slice(0, -1);
-}
+/** @typedef {(game: PlayedGame) => number} Key */
+/** Forfeits have no margin, and come last. @type {(sign: number) => Key} */
+const byMargin = (sign) => (game) => {
+  const margin = sign * Number(game.result.slice(2));
+  return Number.isNaN(margin) ? Number.MAX_VALUE : margin;
+};
+/** @type {Map<string, Key>} */
+const ORDERS = new Map([
+  ["first", (game) => game.id],
+  ["latest", (game) => -game.place],
+  ["widest", byMargin(-1)],
+  ["closest", byMargin(1)],
+  ["longest", (game) => -game.moves.length],
+  ["shortest", (game) => game.moves.length],
+]);
 
-async function loadGames() {
-  const [facts, moves] = await Promise.all(["facts", "moves"].map(unpackedLines));
-  games = facts.map((line, index) => {
-    const [id, black, white, board, opening, result, reason, detail] = JSON.parse(line);
-    return { id, black, white, board, opening, result, reason, detail, moves: moves[index] };
-  });
-  games.sort((one, other) => one.id - other.id);
-}
+let page = 1;
+/** The games that pass the filters, in the order chosen. @type {PlayedGame[]} */
+export let matching = [];
+/** The pictures on show, which new games need not redraw. @type {Map<string, HTMLElement>} */
+let drawn = new Map();
 
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
+export function showGallery() {
+  const { engine = "", opponent = "", result = "", reason = "", ...rest } = chosen();
+  const order = ORDERS.has(rest.order ?? "")
+    ? `${rest.order}`
+    : constants.isLive
+      ? "latest"
+      : "first";
+  const names = new Set(games.flatMap((game) => [game.black, game.white]));
+  offer("engine", names, engine);
+  offer("opponent", names, opponent);
+  offer("reason", new Set(games.map((game) => game.reason)), reason);
+  select("result").value = result;
+  select("order").value = order;
 
-function figure(game, cell, labelled) {
-  const caption = element("figcaption", "");
-  const player = (engine, colour, letter) =>
-    element("span", constants.names[engine], game.result[0] === letter ? `${colour} winner` : colour);
-  const result = game.result === "0" ? "draw" : game.result;
-  caption.append(
-    player(game.black, "black", "B"),
-    player(game.white, "white", "W"),
-    element("small", `#${game.id} \u00b7 ${result} \u00b7 ${game.reason}`),
-  );
-  const whole = element("figure", "");
-  whole.append(caption, picture(game, cell, labelled));
-  if (labelled && game.detail) whole.append(element("pre", game.detail));
-  return whole;
-}
-
-function showPage(start) {
-  first = start;
-  const page = matching.slice(first, first + PAGE_GAMES);
-  const links = page.map((game) => {
-    const link = Object.assign(element("a", ""), { href: `#game=${game.id}` });
-    link.append(figure(game, constants.boards[game.board].size > 25 ? 7 : 11, false));
-    return link;
-  });
-  document.getElementById("gallery").replaceChildren(...links);
-  const count = (number) => number.toLocaleString("en");
-  showStatus(
-    page.length
-      ? `${count(first + 1)}\u2013${count(first + page.length)} of ${count(matching.length)}`
-      : "No such games",
-  );
-  document.getElementById("previous").disabled = first === 0;
-  document.getElementById("next").disabled = first + PAGE_GAMES >= matching.length;
-}
-
-function showStatus(text) {
-  document.getElementById("status").value = text;
-}
-
-function applyFilters() {
-  const { engine, opponent, result, reason } = Object.fromEntries(new FormData(filters));
+  /** @type {(game: PlayedGame, own: string, other: string, letter: string) => boolean} */
   const fits = (game, own, other, letter) =>
-    (!engine || own === Number(engine)) &&
-    (!opponent || other === Number(opponent)) &&
+    (!engine || own === engine) &&
+    (!opponent || other === opponent) &&
     (result !== "won" || game.result[0] === letter) &&
     (result !== "lost" || ![letter, "0"].includes(game.result[0]));
-  matching = games.filter(
-    (game) =>
-      (!reason || game.reason === reason) &&
-      (result.length !== 1 || game.result[0] === result) &&
-      (fits(game, game.black, game.white, "B") || fits(game, game.white, game.black, "W")),
+  const key = /** @type {Key} */ (ORDERS.get(order));
+  matching = games
+    .filter(
+      (game) =>
+        (!reason || game.reason === reason) &&
+        (result.length !== 1 || game.result[0] === result) &&
+        (fits(game, game.black, game.white, "B") || fits(game, game.white, game.black, "W")),
+    )
+    .sort((one, other) => key(one) - key(other) || one.id - other.id);
+  showPage(Math.trunc(Number(rest.page)) || 1);
+}
+
+/** @param {number} wanted */
+function showPage(wanted) {
+  const pages = Math.max(Math.ceil(matching.length / PAGE_GAMES), 1);
+  page = Math.max(1, Math.min(wanted, pages));
+  const first = (page - 1) * PAGE_GAMES;
+  const shown = matching.slice(first, first + PAGE_GAMES);
+  drawn = new Map(
+    shown.map((game) => {
+      const key = JSON.stringify(game);
+      const href = addressWith({ game: game.id, move: "" });
+      return [key, withAttributes(drawn.get(key) ?? thumbnail(game), { href })];
+    }),
   );
-  showPage(0);
+  const [gallery, links] = [byId("gallery"), [...drawn.values()]];
+  for (const old of [...gallery.children]) if (!links.some((link) => link === old)) old.remove();
+  for (const [index, link] of links.entries()) {
+    if (gallery.children[index] !== link)
+      gallery.insertBefore(link, gallery.children[index] ?? null);
+  }
+  const [from, to, all] = [first + 1, first + shown.length, matching.length].map((number) =>
+    number.toLocaleString("en"),
+  );
+  const none = games.length ? "No such games" : "No games yet";
+  byId("status").textContent = shown.length ? `${from}\u2013${to} of ${all}` : none;
+  if (document.activeElement !== pageField || wanted !== page) pageField.value = `${page}`;
+  pageField.max = `${pages}`;
+  byId("pages").textContent = `of ${pages.toLocaleString("en")}`;
+  enable("previous", page > 1);
+  enable("next", page < pages);
 }
 
-function showGame(id) {
-  const game = games.find((each) => each.id === Number(id));
-  if (!game) return showStatus(`No game ${id}`);
-  const cell = constants.boards[game.board].size > 25 ? 16 : 24;
-  closeUp.querySelector("div").replaceChildren(figure(game, cell, true));
-  if (!closeUp.open) closeUp.showModal();
+/** @param {PlayedGame} game */
+function thumbnail(game) {
+  const pitch = Math.max(5, Math.min(12, Math.floor(140 / game.size)));
+  const rows = replay(game, Math.floor(PICTURE_HEIGHT / pitch)).slice(1);
+  const isCut = rows.length < game.moves.length;
+  const picture = element("div", { class: isCut ? "small cut" : "small" });
+  if (rows.length) picture.append(stones(rows, pitch, pitch));
+  picture.style.setProperty("--opening", `${game.opening * pitch}px`);
+  const facts = [
+    `#${game.id} \u00b7 ${resultOf(game)}`,
+    game.reason,
+    counted(game.moves.length, "move"),
+  ];
+  const caption = element(
+    "figcaption",
+    {},
+    ...playersOf(game),
+    ...[facts.slice(0, 1), facts.slice(1)].map((words) => element("small", {}, words.join(", "))),
+  );
+  const link = element("a", {}, element("figure", {}, caption, picture));
+  link.style.setProperty("--width", `${game.size * pitch}px`);
+  return link;
 }
 
-// The address names a game (#game=12) or a pairing (#engine=0&opponent=2), so both can be linked to.
-function followAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  if (wanted.has("game")) return showGame(wanted.get("game"));
-  closeUp.close();
-  if (!wanted.has("engine")) return;
-  filters.reset();
-  for (const name of ["engine", "opponent"]) filters.elements[name].value = wanted.get(name) ?? "";
-  applyFilters();
-  document.getElementById("games").scrollIntoView();
+/** @param {PlayedGame} game */
+export function playersOf(game) {
+  return /** @type {const} */ (["black", "white"]).map((colour) => {
+    const hasWon = game.result[0].toLowerCase() === colour[0];
+    const name = element(
+      hasWon ? "b" : "span",
+      { class: "name", title: game[colour] },
+      game[colour],
+    );
+    return element("span", { class: "side" }, chip(colour), name);
+  });
 }
 
-function goToTypedGame() {
-  const id = filters.elements.game.value;
-  if (id) location.hash = `game=${id}`;
+/** @param {PlayedGame} game */
+export function resultOf(game) {
+  return game.result === "0" ? "draw" : game.result;
 }
 
-loadGames().then(
-  () => {
-    filters.onchange = (event) => event.target.name === "game" || applyFilters();
-    filters.onsubmit = (event) => {
-      event.preventDefault();
-      goToTypedGame();
-    };
-    document.getElementById("previous").onclick = () => showPage(first - PAGE_GAMES);
-    document.getElementById("next").onclick = () => showPage(first + PAGE_GAMES);
-    closeUp.onclose = () => {
-      const isStale = !closeUp.open && location.hash.startsWith("#game=");
-      if (isStale) history.replaceState(null, "", "#");
-    };
-    window.onhashchange = followAddress;
-    applyFilters();
-    followAddress();
-  },
-  (error) => showStatus(`This browser cannot unpack the games: ${error.message}`),
-);
+/** @param {string} name */
+function select(name) {
+  return /** @type {HTMLSelectElement} */ (filters.elements.namedItem(name));
+}
+
+/**
+ * @param {string} name
+ * @param {Set<string>} values
+ * @param {string} value The one to choose, which is offered even if no game has it.
+ */
+function offer(name, values, value) {
+  const [list, wanted] = [select(name), [...new Set(["", value, ...values])].sort()];
+  if (wanted.join("\n") !== Array.from(list.options, (option) => option.value).join("\n")) {
+    list.replaceChildren(...wanted.map((each) => new Option(each || "any", each)));
+  }
+  list.value = value;
+}
+
+filters.addEventListener("change", ({ target }) => {
+  const { name, value } = /** @type {HTMLSelectElement} */ (target);
+  choose({ [name]: value, page: "" });
+});
+onPress("previous", () => choose({ page: page - 1 }));
+onPress("next", () => choose({ page: page + 1 }));
+pageField.addEventListener("change", () => choose({ page: pageField.value }));
+byId("pager").addEventListener("submit", (event) => event.preventDefault());
+byId("find").addEventListener("submit", (event) => {
+  event.preventDefault();
+  choose({ game: byId("wanted", HTMLInputElement).valueAsNumber });
+});

@@ -1,0 +1,5 @@
+"""The board in the browser. The page holds the game, and asks the server about it."""
+
+from pathlib import Path
+
+PAGE = Path(__file__).with_name("page")

@@ -1,0 +1,91 @@
+// The one socket to the server. The page holds the game and every question carries it whole, so
+// after a lost connection the open questions are simply asked again.
+
+import { byId } from "./viewer/dom.js";
+
+const RETRY_MILLISECONDS = 1000;
+const TOO_MANY_TABS = 1013;
+
+/** The server's answer that something cannot be done. */
+export class Refusal extends Error {}
+
+/** An engine crashed, hung or misbehaved. It is started afresh for the next question. */
+export class EngineFailure extends Error {}
+
+/**
+ * @typedef {object} Question
+ * @property {string} text
+ * @property {(answer: any) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {(update: any) => void} [onupdate]
+ */
+
+/** @type {Map<number, Question>} */
+const questions = new Map();
+/** @type {WebSocket | null} */
+let socket = null;
+let lastId = 0;
+
+export function isConnected() {
+  return socket !== null;
+}
+
+/** @returns {Promise<Hello>} What the server offers, once it has first answered. */
+export function connect() {
+  return new Promise(function attempt(greet) {
+    const opening = new WebSocket(`ws://${location.host}/socket`);
+    opening.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (!message.hello) return receive(message);
+      socket = opening;
+      byId("connection").hidden = true;
+      for (const { text } of questions.values()) opening.send(text);
+      greet(message.hello);
+    };
+    opening.onclose = ({ code, reason }) => {
+      socket = null;
+      const lost = "The connection to alak serve is lost. Your game is kept. Trying again\u2026";
+      const [notice, text] = [byId("connection"), code === TOO_MANY_TABS ? reason : lost];
+      notice.hidden = false;
+      if (notice.textContent !== text) notice.textContent = text;
+      setTimeout(() => attempt(greet), RETRY_MILLISECONDS);
+    };
+  });
+}
+
+/**
+ * @template {keyof Asks} Kind
+ * @param {Kind} kind
+ * @param {Asks[Kind][0]} body
+ * @param {AbortSignal} signal Withdraws the question, and stops its search.
+ * @param {(update: Asks[Kind][1]) => void} [onupdate]
+ * @returns {Promise<Asks[Kind][2]>}
+ */
+export async function ask(kind, body, signal, onupdate) {
+  signal.throwIfAborted();
+  const id = ++lastId;
+  const text = JSON.stringify({ id, kind, body });
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const withdraw = () => {
+    socket?.send(JSON.stringify({ id, kind: "withdraw" }));
+    reject(signal.reason);
+  };
+  signal.addEventListener("abort", withdraw);
+  questions.set(id, { text, resolve, reject, onupdate });
+  socket?.send(text);
+  try {
+    return await promise;
+  } finally {
+    questions.delete(id);
+    signal.removeEventListener("abort", withdraw);
+  }
+}
+
+/** @param {{id: number, update?: unknown, answer?: unknown, refusal?: string, failure?: string}} message */
+function receive({ id, update, answer, refusal, failure }) {
+  const question = questions.get(id);
+  if (update) question?.onupdate?.(update);
+  else if (refusal) question?.reject(new Refusal(refusal));
+  else if (failure) question?.reject(new EngineFailure(failure));
+  else question?.resolve(answer);
+}

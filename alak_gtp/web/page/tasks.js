@@ -1,0 +1,95 @@
+// Work that waits for the server, and what the user is told when it goes wrong.
+
+import { EngineFailure } from "./server.js";
+import { byId, onPress } from "./viewer/dom.js";
+
+/** One task at a time: starting the next withdraws the last. */
+export class Latest {
+  #controller = new AbortController();
+
+  /** @param {AbortSignal} within */
+  start(within) {
+    this.stop();
+    this.#controller = new AbortController();
+    return AbortSignal.any([within, this.#controller.signal]);
+  }
+
+  stop() {
+    this.#controller.abort();
+  }
+}
+
+let queue = Promise.resolve();
+
+/**
+ * Runs the user's actions in order, so that a quick second click acts on the first one's result.
+ * @param {() => unknown} action
+ */
+export function inTurn(action) {
+  queue = queue.then(action).then(() => {}, complain);
+}
+
+/**
+ * An engine that fails is reported, and gets one more try. After that the user decides.
+ * @template T
+ * @param {() => Promise<T>} work
+ * @param {AbortSignal} signal
+ * @param {() => void} [onfailure]
+ * @returns {Promise<T>}
+ */
+export async function persistently(work, signal, onfailure) {
+  for (let failures = 1; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof EngineFailure)) throw error;
+      onfailure?.();
+      if (failures === 1) alarm(`${error.message}\nIt has been restarted, and the game is kept.`);
+      else await permission(`${error.message}\nThe game is kept.`, signal);
+    }
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {AbortSignal} signal
+ */
+function permission(text, signal) {
+  return new Promise((resolve, reject) => {
+    const withdraw = () => {
+      alarm("");
+      reject(signal.reason);
+    };
+    signal.addEventListener("abort", withdraw);
+    alarm(text, () => {
+      signal.removeEventListener("abort", withdraw);
+      resolve(undefined);
+    });
+  });
+}
+
+/** @type {(() => void) | undefined} */
+let retry;
+
+/**
+ * @param {string} text Empty to clear it.
+ * @param {() => void} [tryAgain]
+ */
+export function alarm(text, tryAgain) {
+  retry = tryAgain;
+  byId("trouble").hidden = !text;
+  byId("trouble-text").textContent = text;
+  byId("try-again").hidden = !tryAgain;
+  byId("dismiss").hidden = Boolean(tryAgain);
+}
+
+/** @param {Error} error */
+export function complain(error) {
+  if (error.name !== "AbortError") alarm(error.message);
+}
+
+onPress("dismiss", () => alarm(""));
+onPress("try-again", () => {
+  retry?.();
+  alarm("");
+});
