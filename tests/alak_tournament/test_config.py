@@ -168,6 +168,8 @@ def test_a_limit_that_does_not_reach_an_engine_is_warned_of(load):
     assert "nodes does not reach mïne" in warning
     assert load(ENGINES.replace("--gtp", "--nodes 100"), nodes=100).warnings == ()
     assert load(ENGINES).warnings == ()
+    (warning,) = load('engines = ["level-3", "mcts"]', depth=2).warnings
+    assert "depth does not reach level-3" in warning
 
 
 def tables(model, values):

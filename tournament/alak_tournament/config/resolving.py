@@ -1,6 +1,7 @@
 """Lays the flags over the config and the defaults, and checks that the whole makes sense."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from glob import glob
@@ -108,7 +109,7 @@ def _check_against_field(config: Config, names: list[str]) -> None:
 
 
 def _unsent_limits(config: Config, entrants: tuple[Entrant, ...]) -> Iterator[str]:
-    """GTP has no command for these limits."""
+    """GTP has no command for these limits, and a level keeps to its own."""
     for key in ("nodes", "depth"):
         for entrant in entrants:
             flags = {word.partition("=")[0] for word in entrant.command}
@@ -117,6 +118,8 @@ def _unsent_limits(config: Config, entrants: tuple[Entrant, ...]) -> Iterator[st
                     f"The limit on {key} does not reach {entrant.name}, which is a command. "
                     "Put the limit in its own arguments."
                 )
+            elif getattr(entrant, key) and re.fullmatch(r"level-\d+", entrant.engine or ""):
+                yield f"The limit on {key} does not reach {entrant.name}: a level has its own."
 
 
 def _overlaid(filed: Config, home: str, given: Config) -> Config:
