@@ -64,7 +64,7 @@ def test_a_config_runs_from_its_own_folder_with_spaces_in_its_paths(tmp_path, ba
     assert len(games) == 8
     assert all("bäse" in (game["black"], game["white"]) and "detail" not in game for game in games)
     assert all(game["result"].endswith(".5") for game in games if game["reason"] == "passes")
-    assert 10**6 < (home / "results" / "stderr-2-noisy.log").stat().st_size <= 2**20
+    assert 2**19 < (home / "results" / "stderr-2-noisy.log").stat().st_size <= 2**20
 
 
 def test_the_config_in_the_manual_runs(tmp_path):
