@@ -7,7 +7,13 @@ from typing import Self
 
 from alak_gtp.gtp.controller.errors import EngineTimeoutError, ProcessError
 from alak_gtp.gtp.controller.process import Launch, platform_body
-from alak_gtp.gtp.controller.replies import Reply, ReplyReader
+from alak_gtp.gtp.controller.replies import Reply, ReplyReader, successes_in
+
+_SHORT_BYTES = 120
+
+
+def script(commands: Iterable[str]) -> bytes:
+    return ("\n".join(commands) + "\n").encode()
 
 
 class Connection:
@@ -45,7 +51,18 @@ class Connection:
 
     def send(self, commands: Iterable[str], deadline: float) -> None:
         """In one write, which saves a context switch for each command."""
-        self._write(("\n".join(commands) + "\n").encode(), deadline)
+        self._write(script(commands), deadline)
+
+    def exchange(self, commands: bytes, most: int, deadline: float) -> tuple[Reply, ...]:
+        """Send a `script`, and return the first replies, if they are plain. `receive` the rest."""
+        self._write(commands, deadline)
+        if self.reader.unfinished:
+            return ()
+        data = self._read(deadline)
+        if len(data) <= _SHORT_BYTES and 0 < len(replies := successes_in(data)) <= most:
+            return replies
+        self.reader.feed(data)
+        return ()
 
     def receive(self, deadline: float) -> Reply:
         """The next reply. After a timeout it may be called again, and nothing is lost."""

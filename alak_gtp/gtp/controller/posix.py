@@ -16,7 +16,8 @@ from alak_gtp.gtp.controller.errors import EngineStartError, EngineTimeoutError
 from alak_gtp.gtp.controller.process import READ_BYTES, Process
 
 # A wrapper's child may hold the pipes open after the engine has gone, so we look this often.
-_LOOK_SECONDS = 0.1
+_LOOK_MILLISECONDS = 100
+_LOOK_SECONDS = _LOOK_MILLISECONDS / 1000
 # A guard sleeps on a pipe from us, which closes however we die. Only then does it cost a Python.
 _GUARD = ("/bin/sh", "-c", 'read line; exec "$@"', "alak-guard")
 
@@ -56,8 +57,9 @@ class PosixProcess(Process):
                 self._wait_for(writable, deadline, "stopped reading its input")
 
     def read(self, deadline: float) -> bytes:
-        # Most replies come at once, and this is the runner's hottest line.
-        if self.is_interrupted or not self._readable.poll(1):
+        # The runner's hottest lines: most replies come long before their deadline.
+        has_time = deadline - monotonic() > _LOOK_SECONDS and not self.is_interrupted
+        if not (has_time and self._readable.poll(_LOOK_MILLISECONDS)):
             self._wait_for(self._readable, deadline, "did not answer in time")
         if data := os.read(self._output, READ_BYTES):
             return data

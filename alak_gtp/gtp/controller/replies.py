@@ -1,6 +1,7 @@
 """Finds replies in what an engine prints. It does no I/O, so any transport can use it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from alak_gtp.gtp.controller.errors import EngineFloodError
@@ -13,8 +14,6 @@ _BLANK_LINE = re.compile(rb"\n *\n")
 # GTP has both ends drop these, whatever they are in the middle of.
 _CONTROL_CHARACTERS = bytes({*range(32), 127} - set(b"\t\n"))
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
-_REMEMBERED_BYTES = 12
-_REMEMBERED_REPLIES = 500
 
 
 class Reply(NamedTuple):
@@ -34,8 +33,6 @@ class ReplyReader:
 
     def __init__(self) -> None:
         self.unfinished = b""  # What has come since the last whole reply.
-        # A game is the same few dozen short replies over and over, so each is parsed once.
-        self._remembered: dict[bytes, Reply] = {}
 
     def feed(self, data: bytes) -> None:
         self.unfinished += data.translate(_TAB_TO_SPACE, _CONTROL_CHARACTERS)
@@ -45,10 +42,6 @@ class ReplyReader:
         held = self.unfinished
         if not held:
             return None
-        head, blank_line, rest = held.partition(b"\n\n")
-        if blank_line and (reply := self._remembered.get(head)):
-            self.unfinished = rest
-            return reply
         start = _START.search(held)
         end = _BLANK_LINE.search(held, start.end()) if start else None
         if not (start and end):
@@ -59,11 +52,7 @@ class ReplyReader:
             return None
         self.unfinished = held[end.end() :]
         text = held[start.end() : end.start()].decode(errors="replace").strip()
-        reply = Reply(start[1] == b"=", start[2].decode(), text)
-        is_short = end.start() == len(head) <= _REMEMBERED_BYTES
-        if is_short and len(self._remembered) < _REMEMBERED_REPLIES:
-            self._remembered[head] = reply
-        return reply
+        return Reply(start[1] == b"=", start[2].decode(), text)
 
     def take_lines(self) -> list[str]:
         """Remove and return the whole lines of an unfinished reply, after its first."""
@@ -71,3 +60,12 @@ class ReplyReader:
         if len(others) > 1:
             self.unfinished = first + b"\n" + others[-1]
         return [line.decode(errors="replace") for line in others[:-1]]
+
+
+@lru_cache(maxsize=2048)
+def successes_in(data: bytes) -> tuple[Reply, ...]:
+    """Empty unless it is whole successes alone. A game is the same few of these over and over."""
+    reader = ReplyReader()
+    reader.feed(data)
+    replies = tuple(iter(reader.next_reply, None))
+    return replies if not reader.unfinished and all(each.success for each in replies) else ()

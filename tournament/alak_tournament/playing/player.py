@@ -6,7 +6,7 @@ from time import monotonic
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, WHITE, Colour, Move, format_number, shown
 from alak_gtp.gtp.controller.clocks import ClockDialect, choose_dialect
-from alak_gtp.gtp.controller.connection import Connection
+from alak_gtp.gtp.controller.connection import Connection, script
 from alak_gtp.gtp.controller.errors import (
     EngineExitError,
     EngineRefusalError,
@@ -28,6 +28,8 @@ _REPORT_SECONDS = 0.01
 # A short deadline can pass before a flood reaches the reader's own limit.
 _FLOOD_BYTES = 256 * 1024
 
+_Turn = tuple[list[str], bytes]  # The commands that are on the clock, and all that is sent.
+
 
 class GtpPlayer:
     def __init__(self, entrant: Entrant, connection: Connection, conditions: Conditions) -> None:
@@ -40,6 +42,7 @@ class GtpPlayer:
         self.workload = Workload(ProcessorMeter(self.process))
         self.is_slow_to_report = self._reports = self._is_watched = False
         self._report_credit = 1.0
+        self._turns_as: dict[Colour, dict[Move | None, _Turn]] = {BLACK: {}, WHITE: {}}
         self._take(BLACK)
 
     def introduce(self) -> None:
@@ -69,8 +72,8 @@ class GtpPlayer:
         deadline = monotonic() + self.entrant.setup_timeout
         waiting_for = commands[0]
         try:
-            self.connection.send(commands, deadline)
-            for waiting_for in commands:
+            replies = self.connection.exchange(script(commands), len(commands), deadline)
+            for waiting_for in commands[len(replies) :]:
                 accepted(waiting_for, self.connection.receive(deadline))
         except ProcessError as error:
             raise self._setup_fault(error, waiting_for) from None
@@ -79,19 +82,22 @@ class GtpPlayer:
         self, last: Move | None, time_left: float, patience: float
     ) -> tuple[str, float, Search | None]:
         connection = self.connection
-        commands = [] if last is None else [self._opponent_plays[last]]
-        if self.dialect.time_left and self.entrant.time:
-            commands.append(self.dialect.reminder(self._colour, time_left, self.entrant.time))
-        commands.append(waiting_for := self._genmove)
+        if self.dialect.time_left:
+            commands, sent = self._turn(last, time_left)
+        elif turn := self._turns.get(last):
+            commands, sent = turn
+        else:
+            commands, sent = self._turns[last] = self._turn(last, time_left)
         if self._is_watched:
             self.workload.begin_turn()
+        waiting_for = commands[0]
         started = monotonic()
         deadline = started + patience
         try:
-            connection.send([*commands, _LAST_SEARCH] if self._reports else commands, deadline)
-            for waiting_for in commands:
-                if not (reply := connection.receive(deadline)).success:
-                    accepted(waiting_for, reply)
+            replies = connection.exchange(sent, len(commands), deadline)
+            for waiting_for in commands[len(replies) :]:
+                accepted(waiting_for, reply := connection.receive(deadline))
+                replies = (reply,)
             seconds = monotonic() - started
             search = self._last_search() if self._reports else None
             if connection.reader.unfinished and connection.reader.next_reply():
@@ -100,10 +106,18 @@ class GtpPlayer:
             raise self._fault(error, waiting_for, monotonic() - started) from None
         if self._is_watched:
             self.workload.end_turn()
-        return reply.text, seconds, search
+        return replies[-1].text, seconds, search
 
     def masked(self, text: str) -> str:
         return self.process.mask.text(text)
+
+    def _turn(self, last: Move | None, time_left: float) -> _Turn:
+        colour = self._colour
+        commands = [] if last is None else [PLAY[colour.opponent][last]]
+        if self.dialect.time_left and self.entrant.time:
+            commands.append(self.dialect.reminder(colour, time_left, self.entrant.time))
+        commands.append(f"genmove {colour.letter}")
+        return commands, script([*commands, _LAST_SEARCH] if self._reports else commands)
 
     def _last_search(self) -> Search | None:
         """It is on nobody's clock, so an engine that could think in it is not asked for long."""
@@ -115,12 +129,13 @@ class GtpPlayer:
         self._report_credit += _REPORT_SECONDS - (monotonic() - started)
         if self._report_credit < 0 and self.entrant.time:
             self._reports, self.is_slow_to_report = False, True
+            for turns in self._turns_as.values():
+                turns.clear()
         return (reply.success and parse_last_search(reply.text)[0]) or None
 
     def _take(self, colour: Colour) -> None:
         self._colour = colour
-        self._genmove = f"genmove {colour.letter}"
-        self._opponent_plays = PLAY[colour.opponent]
+        self._turns = self._turns_as[colour]
 
     def _ask(self, command: str) -> Reply:
         try:

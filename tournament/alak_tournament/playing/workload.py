@@ -4,7 +4,7 @@ from time import monotonic
 
 from alak_gtp.gtp.controller.usage import ProcessorMeter
 
-_WATCH_EVERY_SECONDS = 0.25  # Quicker games are sampled, since a look at each turn slows them.
+_WATCH_EVERY_SECONDS = 0.5  # Quicker games are sampled, since a look at each turn slows them.
 _TICK_SECONDS = 0.004  # The system may book work this late.
 # A runtime that compiles or collects garbage in the background stays under one of these.
 _TELLING_SECONDS = 0.3
