@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import psutil
 
@@ -15,8 +14,8 @@ LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1
 
 
 class Cluster:
-    def __init__(self, folder, python):
-        self.folder, self.python, self.processes = folder, python, []
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
 
     def start(self):
         card = self.folder / "scheduler.json"
@@ -42,7 +41,7 @@ class Cluster:
 
     def _dask(self, *words, log="scheduler", **environment):
         with open(self.folder / f"{log}.log", "w") as file:
-            command = [self.python, "-P", "-m", "dask", *words, *LOOPBACK]
+            command = [sys.executable, "-P", "-m", "dask", *words, *LOOPBACK]
             options = {"cwd": self.folder, "env": os.environ | environment, "stderr": file}
             self.processes.append(psutil.Popen(command, stdout=subprocess.DEVNULL, **options))
         return self.processes[-1]
@@ -56,8 +55,8 @@ def end(process):
 
 
 @contextmanager
-def running_cluster(folder: Path, python=sys.executable):
-    cluster = Cluster(folder, python)
+def running_cluster(folder):
+    cluster = Cluster(folder)
     try:
         cluster.start()
         yield cluster

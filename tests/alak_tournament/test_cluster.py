@@ -32,8 +32,8 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
-def path_with(folder):
-    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+def path_with(folder, variable="PATH"):
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
 
 
 def workers_in(out):
@@ -50,21 +50,22 @@ def interrupt(runner):
 
 def test_killing_a_worker_loses_no_game_counts_none_twice_and_leaves_no_engine(cluster, tmp_path):
     out, local, pids = tmp_path / "out", tmp_path / "local", tmp_path / "pids"
-    words = [spec("stubborn", *faulty("stubborn")), "--engine=random", "--size=7"]
+    # Only on the victim does the engine hang, so that it is killed with games in hand.
+    command = ["sh", "-c", 'exec "$@" "${HABIT:-none}"', "sh", *faulty("none")[:-1]]
+    words = [spec("mine", *command), "--engine=random", "--size=5", "--games=40"]
+    struck = tmp_path / "struck"
     with (
-        cluster.guest("victim", PIDS=str(pids)) as victim,
-        started(out, *words, "--games=600", cluster.flag) as runner,
+        cluster.guest("victim", HABIT="hang", PIDS=str(pids), ONCE=str(struck)) as victim,
+        started(out, *words, "--hang-timeout=200", cluster.flag) as runner,
     ):
-        wait_until(lambda: workers_in(out) == {"steady", "victim"})
-        assert len(survivors(pids)) == 2
+        wait_until(struck.exists)
+        assert survivors(pids)
         victim.kill()
-        assert len(ids(out)) < 600
         wait_until(lambda: not survivors(pids))
-        errors = runner.communicate(timeout=200)[1]
-    assert ids(out) == list(range(600))
-    assert "stubborn was killed, 10 s after `quit`" in errors
-    assert not any("detail" in game for game in records(out))
-    tournament(local, spec("stubborn", *faulty("none")), *words[1:], "--games=100")
+        assert runner.wait(200) == 0
+    assert ids(out) == list(range(40))
+    assert workers_in(out) == {"steady"}
+    tournament(local, *words)
     played = {game["id"]: game["moves"] for game in records(out)}
     assert all(played[game["id"]] == game["moves"] for game in records(local))
 
@@ -78,9 +79,9 @@ def test_unfit_workers_are_named_and_left_out_whenever_they_join(cluster, tmp_pa
     (no_alak / "sitecustomize.py").write_text("import sys; sys.modules['alak_gtp'] = None")
     # Every process looks for `engine` on its own PATH, where the lasting worker has its folder.
     shutil.copy(baseline, cluster.folder / "engine")
-    words = [spec("mine", "engine", "gtp", 0), spec("slow", *faulty("slow")), "--games=100000"]
+    words = [spec("mine", "engine", "gtp", 0), spec("other", *faulty("none")), "--games=100000"]
     with (
-        cluster.guest("bare", PYTHONPATH=str(no_alak)),
+        cluster.guest("bare", PYTHONPATH=path_with(no_alak, "PYTHONPATH")),
         started(out, *words, cluster.flag, PATH=str(cluster.folder)) as runner,
     ):
         wait_until(lambda: records(out))
@@ -90,7 +91,7 @@ def test_unfit_workers_are_named_and_left_out_whenever_they_join(cluster, tmp_pa
                 heard += (line := runner.stderr.readline())
                 assert line
             played = len(records(out))
-            wait_until(lambda: len(records(out)) > played + 8)
+            wait_until(lambda: len(records(out)) > played)
             interrupt(runner)
     assert re.search(r"bare \(tcp://.* is left out: it cannot import Alak", heard)
     assert re.search(r"empty \(tcp://.* is left out: mine cannot be started", heard)

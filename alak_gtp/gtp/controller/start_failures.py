@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 
 def why_not(program: str, folder: str | None, error: OSError | ValueError) -> str:
@@ -36,7 +37,7 @@ def _hint(program: str, where: str, error: OSError) -> str:
 
 
 def _fix(program: str, where: str) -> str:
-    for folder in (where, os.path.dirname(where), os.getcwd()):
+    for folder in (Path(where), *Path(where).parents, Path.cwd()):
         if os.path.isfile(found := os.path.join(folder, program)):
             path = os.path.relpath(found, where)
             path = path if os.path.dirname(path) else os.path.join(os.curdir, path)

@@ -10,7 +10,7 @@ from alak_gtp.gtp.controller.process import Process
 
 # Finding children takes milliseconds, so we look ever less often while nothing changes.
 _FIRST_PAUSE = 0.02
-_LONGEST_PAUSE = 2.0
+_LONGEST_PAUSE = 4.0
 
 
 class ProcessorMeter:

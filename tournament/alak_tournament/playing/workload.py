@@ -1,13 +1,14 @@
 """An engine's processor time: how much in a game, and whether on its opponent's time."""
 
+import math
 from time import monotonic
 
 from alak_gtp.gtp.controller.usage import ProcessorMeter
 
-_WATCH_EVERY_SECONDS = 0.5  # Quicker games are sampled, since a look at each turn slows them.
+_QUICK_GAME_SECONDS = 0.02  # A look at each turn would slow such games, and could find nothing.
 _TICK_SECONDS = 0.004  # The system may book work this late.
 # A runtime that compiles or collects garbage in the background stays under one of these.
-_TELLING_SECONDS = 0.3
+_TELLING_SECONDS = 0.2
 _TELLING_SHARE = 0.25
 
 
@@ -15,7 +16,7 @@ class Workload:
     def __init__(self, meter: ProcessorMeter) -> None:
         self._meter = meter
         self._booked = 0.0
-        self._next_watch = 0.0
+        self._began = -math.inf
         self._rested_since: tuple[float, float] | None = None
         self._waited = self._worked_while_waiting = 0.0
 
@@ -27,10 +28,8 @@ class Workload:
         """Whether to call `begin_turn` and `end_turn` in this game."""
         self._booked = self._meter.seconds()
         self._rested_since = None
-        if (now := monotonic()) < self._next_watch:
-            return False
-        self._next_watch = now + _WATCH_EVERY_SECONDS
-        return True
+        before, self._began = self._began, monotonic()
+        return self._began - before > _QUICK_GAME_SECONDS
 
     def begin_turn(self) -> None:
         if self._rested_since:

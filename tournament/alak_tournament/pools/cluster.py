@@ -172,11 +172,11 @@ class ClusterPool:
         elif version != VERSION:
             self._leave_out(worker, f"it has Alak {version}, and the tournament has {VERSION}.")
         else:
+            worker.has_alak = True
             call = Call(cluster_tasks.try_out, self._order(worker))
             self._submit(worker, call, _Task(self._on_trial, []))
 
     def _on_trial(self, worker: _Worker, trial: Trial | str | Exception) -> None:
-        worker.has_alak = not isinstance(trial, Exception)
         if isinstance(trial, Trial):
             worker.trial = trial
         else:

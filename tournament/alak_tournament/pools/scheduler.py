@@ -56,7 +56,9 @@ class Scheduler:
             task = self._client.submit(
                 pickle.loads, pickle.dumps(call), workers=[worker], pure=False
             )
-        except self._dask.client.ClosedClientError:
+        except Exception:  # What a closed client raises differs between versions.
+            if self._client.status == "running":
+                raise
             raise self._lost() from None
         task.add_done_callback(on_done)
         return task

@@ -5,6 +5,7 @@ then None, at any time, answered with a last delivery and None. Any answer may b
 instead. When its input closes, as after `kill -9` of the runner, it kills its engines and exits.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -76,6 +77,8 @@ def serve(orders: Iterator[Any], runner: IO[bytes]) -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    gc.freeze()  # A collection would run on some engine's clock, so keep it short and rare.
+    gc.set_threshold(20_000)
     try:
         outbox.send(arena.prepare())
         with suppress(AbortedError):
