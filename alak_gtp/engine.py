@@ -18,13 +18,31 @@ def _never() -> bool:
     return False
 
 
-class Limits(NamedTuple):
-    """A search ends at the first limit that it reaches. `None` is no limit."""
+def _plain(number: Any) -> Any:
+    """A NumPy integer as an `int`, which neither overflows nor is refused as a seed."""
+    return index(number) if hasattr(number, "__index__") else number
 
+
+class _LimitsFields(NamedTuple):
     seconds: float | None = None
     nodes: int | None = None
     depth: int | None = None
     stop: Callable[[], bool] = _never  # Poll it often: once it is true, answer at once.
+
+
+class Limits(_LimitsFields):
+    """A search ends at the first limit that it reaches. `None` is no limit."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        stop: Callable[[], bool] = _never,
+    ) -> Self:
+        return tuple.__new__(cls, (_plain(seconds), _plain(nodes), _plain(depth), stop))
 
 
 class Candidate(NamedTuple):
@@ -95,7 +113,7 @@ class Engine(ABC):
         """Forget what earlier searches learned: a new game begins."""
 
     def reseed(self, seed: int) -> None:
-        self.seed = index(seed) if hasattr(seed, "__index__") else seed  # `Random` refuses NumPy's.
+        self.seed = _plain(seed)
         self.random = Random(self.seed)
 
     def close(self) -> None:  # noqa: B027

@@ -1,6 +1,7 @@
 """An engine in a plain Python file, named as `FILE.py` or `FILE.py:Class`."""
 
 import os
+import re
 import sys
 from types import ModuleType
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from alak_gtp.errors import InputError, unknown_name, users_traceback
 from alak_gtp.text import read_bytes
 
 MAX_FILE_BYTES = 64 * 2**20  # A learner may write its weights into the file.
+_SUBCLASS = rb"\bclass\s+[^\s(:]+\s*\("
 
 
 class EngineFile(NamedTuple):
@@ -50,7 +52,10 @@ class EngineFile(NamedTuple):
         own = dict.fromkeys(each for each in engines.values() if each.__module__ == module.__name__)
         found = [each for each in own if not each.__abstractmethods__] or list(own)
         if not found:
-            raise self._not_an_engine()
+            raise InputError(
+                f"{self.path} defines no subclass of alak_gtp.Engine. "
+                f"If it speaks GTP itself, give it as a command: 'mine=python {self.path}'"
+            )
         if len(found) > 1:
             choices = " or ".join(f"{self.path}:{each.__name__}" for each in found)
             raise InputError(f"{self.path} has several engines: write {choices}")
@@ -61,9 +66,6 @@ class EngineFile(NamedTuple):
         source = read_bytes(path, MAX_FILE_BYTES)
         if b"\0" in source:
             raise InputError(f"{self.path} is not text that Python reads: save it as UTF-8")
-        # A script that speaks GTP itself would take over our input as soon as it ran.
-        if b"Engine" not in source and b"alak_" not in source and not self.class_name:
-            raise self._not_an_engine()
         # Its own name could be taken, as `random` is. Dataclasses and pickle look a module up.
         module = ModuleType(f"alak_engine_file_{path.encode(errors='replace').hex()}")
         module.__file__ = path
@@ -71,13 +73,10 @@ class EngineFile(NamedTuple):
         if (folder := os.path.dirname(path)) not in sys.path:
             sys.path.append(folder)  # Last, so that its neighbours hide no installed module.
         try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+            code = compile(source, path, "exec", dont_inherit=True)
+            # A script that speaks GTP itself would take over our input as soon as it ran.
+            if self.class_name or re.search(_SUBCLASS, source):
+                exec(code, vars(module))
         except (Exception, SystemExit) as error:
             raise InputError(f"{self.path} failed to load:\n{users_traceback(error)}") from None
         return module
-
-    def _not_an_engine(self) -> InputError:
-        return InputError(
-            f"{self.path} defines no subclass of alak_gtp.Engine. "
-            f"If it speaks GTP itself, give it as a command: 'mine=python {self.path}'"
-        )

@@ -72,7 +72,8 @@ class Game:
 
     def to_text(self) -> str:
         """The position on one line, without the moves that led to it."""
-        facts = self.to_move, tuple(self.ko_points), self.prisoners, self.position.passes
+        passes = self.position.passes * self._line.passing  # A GUI may pass after the end.
+        facts = self.to_move, tuple(self.ko_points), self.prisoners, passes
         return str(Diagram(self.board, *facts, self._rules, self._komi))
 
     def copy(self) -> "Game":

@@ -92,6 +92,8 @@ class Diagram(NamedTuple):
         )
         if not line.suicide and (dead := line.smothered(own, foe)):
             raise InputError(f"the run at {moves_in(dead)[0]} has no empty neighbour")
+        if self.passes and not line.passing:
+            raise InputError("there is no passing under these rules")
         lead = (self.prisoners[0] - self.prisoners[1]) * line.scores_prisoners
         ko = sum(1 << move.point % 64 for move in set(self.ko))
         position = Position(

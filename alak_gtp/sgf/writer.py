@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
@@ -45,8 +46,7 @@ def game_tree(
     if square and start.size > _MAX_SQUARE:
         raise InputError(f"GoGui's square boards have at most {_MAX_SQUARE} points a side")
     for name in properties:
-        if not re.fullmatch("[A-Z]+", name) or name in (*_FROM_THE_GAME, START_PROPERTY):
-            raise InputError(f"{shown(name)} is not an SGF property that can be added to a game")
+        _check_name(name)
     root = {
         "FF": "4",
         "GM": "1",
@@ -57,12 +57,23 @@ def game_tree(
         "KM": format_number(start.komi),
         **properties,
     }
-    lines = ["(;" + "".join(property_text(name, [value]) for name, value in root.items())]
+    lines = ["(;" + "".join(starmap(_root_property, root.items()))]
     lines[0] += _setup(start, start.size - 1 if square else 0)
     lines += (
         "".join(nodes[i : i + _MOVES_PER_LINE]) for i in range(0, len(nodes), _MOVES_PER_LINE)
     )
     return "\n".join(lines) + ")\n"
+
+
+@lru_cache
+def _check_name(name: str) -> None:
+    if not re.fullmatch("[A-Z]+", name) or name in (*_FROM_THE_GAME, START_PROPERTY):
+        raise InputError(f"{shown(name)} is not an SGF property that can be added to a game")
+
+
+@lru_cache(maxsize=1024)  # A tournament's games share nearly all of theirs.
+def _root_property(name: str, value: str) -> str:
+    return property_text(name, [value])
 
 
 def _setup(start: Game, row: int) -> str:

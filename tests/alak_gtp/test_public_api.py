@@ -5,11 +5,18 @@ Add to these tables freely. Removing or reordering anything breaks that promise.
 
 import doctest
 import inspect
+import os
+import re
+import subprocess
+import sys
 
 import pytest
 
 import alak_gtp
-from tests.support import ROOT
+from alak_tournament import load_results
+from tests.support import ALAK, ROOT
+
+PAGE = ROOT / "docs" / "python.md"
 
 PARAMETERS = {
     "Candidate": "move margin win_rate visits line proven",
@@ -54,14 +61,38 @@ def test_every_export_is_deliberate_and_documented():
     pinned = {name.partition(".")[0] for name in PARAMETERS} | set(OTHER_NAMES.split())
     assert set(alak_gtp.__all__) == pinned | {"__version__"}
     members = [name for name in vars(alak_gtp.Game) | vars(alak_gtp.Engine) if name[0] != "_"]
-    page = (ROOT / "docs" / "python.md").read_text()
+    page = PAGE.read_text()
     assert [name for name in [*pinned, *members] if name not in page] == []
 
 
-def test_the_examples_run():
+def test_the_learning_module_exports_what_is_documented():
+    from alak_gtp import pettingzoo
+
+    assert pettingzoo.__all__ == ["AlakEnv", "PolicyEngine", "env", "observe"]
+    assert all(name in PAGE.read_text() for name in pettingzoo.__all__)
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    script = "import sys, alak_gtp; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"numpy", "subprocess", "logging", "alak_gtp.sgf", "alak_gtp.gtp", "alak_engines"}
+    assert heavy.isdisjoint(loaded)
+
+
+def test_the_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.path.dirname(ALAK), prepend=os.pathsep)
     for outcome in (
-        doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False),
+        doctest.testfile(str(PAGE), module_relative=False),
         doctest.testmod(alak_gtp.game.game),
     ):
         assert outcome.attempted
         assert not outcome.failed
+
+
+def test_the_example_learns_to_beat_greedy(tmp_path):
+    (script,) = re.findall("```python\n(.*?)```", PAGE.read_text(), re.DOTALL)
+    (tmp_path / "learn.py").write_text(script)
+    printed = subprocess.check_output([sys.executable, "learn.py"], cwd=tmp_path, text=True)
+    assert printed == "learned\n"
+    assert load_results(tmp_path / "trial").standings[0].score > 0.6

@@ -1,0 +1,115 @@
+"""A plain Python file as an engine."""
+
+import pickle
+import sys
+from pathlib import Path
+
+import pytest
+
+from alak_gtp import Game, GtpEngine, InputError, Limits, Move, load_engine
+from alak_gtp.specs import parse_spec
+from tests.support import gtp_replies, run_alak
+
+SOURCE = """\
+from alak_gtp import Choice, Engine, Option
+
+class Bot(Engine):  # Zoë's.
+    OPTIONS = {"rank": Option(1, "which legal move")}
+
+    def choose(self, game, limits):
+        return Choice(game.legal_moves()[self.options["rank"]])
+
+if __name__ == "__main__":
+    raise SystemExit("this is for training")
+"""
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+def saved(source, name="bot.py", encoding="utf-8"):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_bytes(source.encode(encoding))
+    return name
+
+
+def first_move(name, **options):
+    with parse_spec(name).open(None, **options) as engine:
+        return engine.choose(Game(), Limits()).move
+
+
+@pytest.mark.parametrize("name", ["bot.py", "random.py", "My Bots/v1.2-é.PY"])
+def test_a_file_plays_whatever_it_is_called(name):
+    assert first_move(saved(SOURCE, name)) == Move(1)
+    assert first_move(f"{name}:Bot", rank=3) == Move(3)
+    assert gtp_replies("genmove b\n", name) == ["= B1"]
+
+
+def test_it_is_read_as_python_reads_it():
+    assert first_move(saved(SOURCE.replace("\n", "\r\n"), encoding="utf-8-sig")) == Move(1)
+    assert first_move(saved(f"# coding: latin-1\n{SOURCE}", encoding="latin-1")) == Move(1)
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        load_engine(saved(SOURCE, encoding="utf-16"))
+
+
+def test_it_may_import_its_neighbours_and_build_on_their_engines():
+    saved(SOURCE, "bots/neighbour_of_a_bot.py")
+    child = "import neighbour_of_a_bot as n\nBase = n.Bot\nclass Child(Base): pass"
+    assert type(load_engine(saved(child, "bots/child.py"))).__name__ == "Child"
+
+
+def test_an_edit_is_seen_and_the_engine_can_be_pickled():
+    assert first_move(saved(SOURCE)) == Move(1)
+    engine = load_engine(saved(SOURCE.replace("Option(1", "Option(2")))
+    assert pickle.loads(pickle.dumps(engine)).choose(Game(), Limits()).move == Move(2)
+
+
+@pytest.mark.parametrize(
+    ("source", "suffix", "message"),
+    [
+        (SOURCE + "class Twin(Bot): pass", "", "write bot.py:Bot or bot.py:Twin"),
+        (SOURCE, ":Bott", "Choose from Bot"),
+        ("import alak_gtp", "", "defines no subclass"),
+        ("import sys, alak_gtp\nfor line in sys.stdin: print('=')", "", "'mine=python bot.py'"),
+        ("import sys\nclass Engine: pass\nwhile input(): print('=')", "", "'mine=python bot.py'"),
+        (SOURCE.replace("def choose", "def chose"), "", "abstract method '?choose"),
+    ],
+)
+def test_a_file_without_one_engine_is_refused(source, suffix, message):
+    with pytest.raises(InputError, match=message):
+        load_engine(saved(source) + suffix)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("(Engine):", "(Engine)", 3, "SyntaxError"),
+        ("Option(1", "Optoin(1", 4, "NameError"),
+        ("\n    def", "    def __init__(self, seed): 1 / 0\n    def", 5, "ZeroDivisionError"),
+    ],
+)
+def test_a_mistake_shows_the_users_traceback_and_none_of_ours(old, new, line, cause):
+    done = run_alak("gtp", saved(SOURCE.replace(old, new)))
+    assert done.returncode == 2
+    assert f'bot.py", line {line}' in done.stderr
+    assert cause in done.stderr
+    assert "alak_gtp/" not in done.stderr
+
+
+def test_a_mistake_in_play_shows_its_line():
+    name = saved(SOURCE.replace('["rank"]', '["rnak"]'))
+    for done in (run_alak("gtp", name, stdin="genmove b\n"), run_alak("play", name, stdin="c\n")):
+        assert 'bot.py", line 7' in done.stdout + done.stderr
+
+
+def test_a_spec_is_a_name_a_file_or_a_command():
+    specs = ["level-3", "bots/a.py", "a.py:Bot", "mine=python a.py"]
+    assert [parse_spec(spec).label for spec in specs] == ["level-3", "a", "Bot", "mine"]
+    assert isinstance(parse_spec(specs[-1]).open(), GtpEngine)
+    with pytest.raises(InputError, match="looks like a command"):
+        parse_spec("sh a.py")
+    with pytest.raises(InputError, match=r"cannot read .*absent\.py"):
+        load_engine("absent.py")
