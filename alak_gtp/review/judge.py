@@ -54,7 +54,10 @@ class Judge:
 
     def review(self, game: Game, given: int = 0) -> Iterator[Finding]:
         """Each move's finding, until `limits.stop`. The first `given` moves were not chosen."""
-        self._engine.reset()
+        with blaming(self.name):
+            self._engine.reset()
+            self._engine.reseed(0)  # Of equally good moves, always name the same one.
+        self._last = None, {}
         replay = game.at_start()
         for number, (colour, move) in enumerate(game.history, start=1):
             finding = self._weigh(replay, colour, move)

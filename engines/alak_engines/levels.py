@@ -29,8 +29,7 @@ class Level(Engine):
         # Even a beginner knows when the game is done, and does not pass before.
         if choice.move == PASS or not stones:
             return choice
-        chosen = max(stones, key=self._misjudged)
-        return choice._replace(move=chosen.move, candidates=(chosen,))
+        return choice._replace(move=max(stones, key=self._misjudged).move)
 
     def reset(self) -> None:
         self._searcher.reset()

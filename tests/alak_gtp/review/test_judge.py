@@ -78,6 +78,7 @@ def test_the_points_lost_add_up_to_the_result(exact, rules, komi):
 def test_the_last_change_of_result_is_the_decisive_one(exact):
     review = reviewed(exact, game_after("C1 E1 B1 pass pass", 6))
     assert [each.changes_result for each in review.findings] == [True, True, False, False, False]
+    assert all(reviewed(exact, review.played.game).findings == review.findings for _ in range(5))
     assert wording.what_decided(review) == (
         "Move 2 threw away the result: White's E1 loses 8 points, and turns a win into a loss. "
         "B1 is best."
