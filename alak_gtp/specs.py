@@ -7,7 +7,7 @@ from alak_gtp.engine import Engine
 from alak_gtp.engine_files import EngineFile
 from alak_gtp.errors import InputError
 from alak_gtp.registry import load_engine
-from alak_gtp.text import split_command as split_command
+from alak_gtp.text import split_command
 
 
 class Spec(NamedTuple):

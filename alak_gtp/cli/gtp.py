@@ -8,11 +8,18 @@ from alak_gtp.game.game import Game
 from alak_gtp.gtp.server.pipes import claim_stdout, serve
 from alak_gtp.gtp.server.session import Session
 from alak_gtp.registry import DEFAULT_ENGINE
+from alak_gtp.specs import Spec
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("engine", nargs="?", default=DEFAULT_ENGINE, metavar="ENGINE", help="see `alak engines`")
+    add(
+        "engine",
+        nargs="?",
+        default=DEFAULT_ENGINE,
+        metavar="ENGINE",
+        help="a name from `alak engines`, or FILE.py[:Class]",
+    )
     add_board_arguments(parser)
     add("--lock-komi", action="store_true", help="keep --komi, whatever the controller sends")
     add_engine_arguments(parser)
@@ -22,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     replies = claim_stdout()
     session = Session(
-        arguments.engine,
+        Spec(arguments.engine, None).label,
         engine_from(arguments.engine, arguments),
         Game(arguments.size, arguments.rules, arguments.komi),
         limits_from(arguments),

@@ -45,7 +45,8 @@ def first_move(name, **options):
 def test_a_file_plays_whatever_it_is_called(name):
     assert first_move(saved(SOURCE, name)) == Move(1)
     assert first_move(f"{name}:Bot", rank=3) == Move(3)
-    assert gtp_replies("genmove b\n", name) == ["= B1"]
+    move, label = gtp_replies("genmove b\nname\n", f"{name}:Bot")
+    assert (move, label.split()[-1]) == ("= B1", "Bot")
 
 
 def test_it_is_read_as_python_reads_it():
