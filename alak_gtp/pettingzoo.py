@@ -1,8 +1,8 @@
 """Alak as a PettingZoo environment, and a trained policy as an engine. It needs the `rl` extra."""
 
 from abc import abstractmethod
-from functools import lru_cache
 from operator import index
+from struct import pack
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -49,11 +49,10 @@ def observe(game: Game, colour: Colour | None = None) -> Observation:
     left = game.moves_left / (MOVES_PER_POINT * size)
     planes = np.empty((size, 8), np.float32)
     planes[:] = 0, 0, 0, colour == mover, colour == BLACK, passes, lead + komi, left
-    planes[:, 0] = _bits(own, size)
-    planes[:, 1] = _bits(foe, size)
-    if ko:
-        planes[:, 2] = _bits(ko, size)
-    return {"observation": planes, "action_mask": _bits(legal, size + 1).copy()}
+    bitboards = np.frombuffer(pack("<4Q", own, foe, ko, legal), np.uint8)
+    bits = np.unpackbits(bitboards, bitorder="little").reshape(4, 64)
+    planes[:, :3] = bits[:3, :size].T
+    return {"observation": planes, "action_mask": bits[3, : size + 1].astype(np.int8)}
 
 
 class PolicyEngine(Engine):
@@ -167,12 +166,6 @@ def _move(action: SupportsIndex | None, size: int) -> Move:
     if action is None or not hasattr(action, "__index__") or not 0 <= index(action) <= size:
         raise InputError(f"an action is a whole number from 0 to {size}, not {action!r}")
     return PASS if (point := index(action)) == size else STONES[point]
-
-
-@lru_cache(maxsize=2**13)
-def _bits(points: int, count: int) -> NDArray[np.int8]:
-    data = np.frombuffer(points.to_bytes(8, "little"), np.uint8)
-    return np.unpackbits(data, count=count, bitorder="little").view(np.int8)
 
 
 def _observation_space(game: Game) -> spaces.Dict:

@@ -14,6 +14,8 @@ from pettingzoo.classic.connect_four import connect_four
 
 from alak_gtp.pettingzoo import env
 
+ROUNDS = 10
+
 
 def steps_a_second(environment: AECEnv, seconds: float) -> float:
     chance, steps, started = random.Random(0), 0, process_time()
@@ -33,16 +35,18 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=2.0, help="for each environment")
     seconds = parser.parse_args().seconds
-    yardstick = steps_a_second(connect_four.env(), seconds)
-    others = {
+    environments = {
+        "Connect Four": connect_four.env(),
         "Connect Four, unwrapped": connect_four.raw_env(),
         **{f"alak, {size} points": env(size) for size in (11, 19, 52)},
         "baljeu, 11 points": env(11, "baljeu"),
     }
-    print(f"{'Connect Four':<24}{yardstick:>9,.0f} steps/s")
-    for name, environment in others.items():
-        speed = steps_a_second(environment, seconds)
-        print(f"{name:<24}{speed:>9,.0f} steps/s {speed / yardstick:>5.1f} times")
+    speeds = dict.fromkeys(environments, 0.0)
+    for _ in range(ROUNDS):  # By turns, so that a busy spell slows them all alike.
+        for name, environment in environments.items():
+            speeds[name] += steps_a_second(environment, seconds / ROUNDS) / ROUNDS
+    for name, speed in speeds.items():
+        print(f"{name:<24}{speed:>9,.0f} steps/s {speed / speeds['Connect Four']:>5.1f} times")
 
 
 if __name__ == "__main__":
