@@ -26,15 +26,20 @@ test: build .venv/extra-test
 test-extended: build .venv/extra-dev
 	$(PYTEST) -m extended
 
-lint: .venv/extra-dev
+lint: .venv/extra-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npm run --silent lint
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv node_modules build dist *.egg-info
 	find alak_gtp engines tournament \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -r {} +
+
+node_modules/installed: package.json
+	npm install --silent --no-audit --no-fund
+	touch $@
 
 .venv/tools: pyproject.toml
 	@echo 'Making .venv'

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 from alak_gtp import BLACK, WHITE, Game, InputError, Move
-from alak_gtp.game.notation import parse_moves, parse_number, shown
+from alak_gtp.game.notation import format_number, parse_moves, parse_number, shown
 from alak_gtp.gtp.check.genmove_checks import compare_boards, generate, hurry
 from alak_gtp.gtp.check.gui_checks import finish
 from alak_gtp.gtp.check.pacing import within
@@ -54,7 +54,7 @@ def final_score(subject: Subject) -> None:
         for move in finish(game.copy(), random).moves[len(game.moves) :]:
             subject.expect(game, move, "The move is legal.")
         game.komi = (0, 0, 2.5, -3)[number % 4]
-        subject.require(f"komi {game.komi:g}", "Any finite komi must be accepted.")
+        subject.require(f"komi {format_number(game.komi)}", "Any finite komi must be accepted.")
         text = subject.require("final_score", _LISTED)
         if _margin_in(text) != game.margin(BLACK):
             why = f"{scoring_rule(game)} The game ended by {game.ending}."
