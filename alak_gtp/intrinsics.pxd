@@ -23,14 +23,31 @@ cdef extern from * nogil:
     static inline int alak_lowest(unsigned long long x) { unsigned long i; _BitScanForward64(&i, x); return i; }
     static inline int alak_highest(unsigned long long x) { unsigned long i; _BitScanReverse64(&i, x); return i; }
     #define alak_count(x) ((int)__popcnt64(x))
+    #define alak_swap(place, x) _InterlockedExchange((volatile long *)(place), x)
+    #define alak_release(place, x) alak_swap(place, x)
+    #define alak_give_way()
     #else
+    #include <sched.h>
+    #define alak_swap(place, x) __atomic_exchange_n(place, x, __ATOMIC_ACQUIRE)
+    #define alak_release(place, x) __atomic_store_n(place, x, __ATOMIC_RELEASE)
+    #define alak_give_way() sched_yield()
     #define alak_lowest(x) __builtin_ctzll(x)
     #define alak_highest(x) (63 ^ __builtin_clzll(x))
     #define alak_count(x) __builtin_popcountll(x)
     #endif
     #define alak_bit(point) (1ULL << (point))
     #define alak_wrap(x) ((unsigned long long)(x))
+    /* It spins, since waking a thread takes far longer than the lock is held. */
+    static inline void alak_spin(int *latch) {
+        for (unsigned tries = 1; alak_swap(latch, 1); tries++) if (tries % 256 == 0) { alak_give_way(); }
+    }
+    #define alak_lock(latch) alak_spin((int *)(latch).data)
+    #define alak_publish(numbers, index, x) alak_release((int *)(numbers).data + (index), x)
+    #define alak_unlock(latch) alak_publish(latch, 0, 0)
     """
+    void lock "alak_lock"(Int32Array latch)
+    void unlock "alak_unlock"(Int32Array latch)
+    void publish "alak_publish"(Int32Array numbers, Py_ssize_t index, int number)
     Bits bit "alak_bit"(int point)
     int count "alak_count"(Bits points)
     int lowest "alak_lowest"(Bits points)

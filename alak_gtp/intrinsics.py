@@ -1,5 +1,6 @@
 """Machine types and operations for interpreted kernels. Compiled ones inline intrinsics.pxd."""
 
+from _thread import allocate_lock
 from math import exp as exp
 from math import log as log
 from math import sqrt as sqrt
@@ -13,6 +14,8 @@ Int16Array: TypeAlias = "memoryview[int]"
 Int32Array: TypeAlias = "memoryview[int]"
 BitsArray: TypeAlias = "memoryview[int]"
 FloatArray: TypeAlias = "memoryview[float]"
+
+_LOCK = allocate_lock()  # The interpreter runs one thread at a time, so one lock serves all.
 
 
 def bit(point: int) -> Bits:
@@ -43,6 +46,20 @@ def scramble(number: Bits) -> Bits:
     number = wrap((number ^ (number >> 32)) * 0xD6E8FEB86659FD93)
     number = wrap((number ^ (number >> 32)) * 0xD6E8FEB86659FD93)
     return number ^ (number >> 32)
+
+
+def lock(latch: Int32Array) -> None:
+    """Wait until no other thread holds `latch`, an array of one. Hold it only for a moment."""
+    _LOCK.acquire()
+
+
+def unlock(latch: Int32Array) -> None:
+    _LOCK.release()
+
+
+def publish(numbers: Int32Array, index: int, number: int) -> None:
+    """Store `number`, so that a thread which reads it also sees all that this one wrote before."""
+    numbers[index] = number
 
 
 def check_signals() -> None:

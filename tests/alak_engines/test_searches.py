@@ -15,7 +15,7 @@ from alak_gtp import PASS, RULE_SETS, Candidate, Choice, Game, InputError, Limit
 from alak_gtp.compilation import is_compiled
 from tests.support import game_after, rows, run_alak
 
-SIGNATURE = (8774, "10678ae0")
+SIGNATURE = (8418, "ffc3f624")
 
 
 @pytest.fixture(params=["alphabeta", "mcts"])

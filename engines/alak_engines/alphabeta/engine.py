@@ -14,20 +14,22 @@ from alak_engines.alphabeta.kernels.pvs import (
     is_proof,
 )
 from alak_engines.alphabeta.kernels.transpositions import Transpositions
-from alak_engines.evaluation.kernels.patterns import Patterns
-from alak_engines.evaluation.weights import weights_for
+from alak_engines.evaluation.kernels.network import Network
+from alak_engines.evaluation.weights import WeightSource
 from alak_engines.search.engine import (
     Poll,
     Report,
     SearchEngine,
+    expected_nodes,
     helping,
     node_share,
     search_options,
 )
 from alak_engines.search.kernels.stack import Stack, margin_in_points
-from alak_gtp import Candidate, Choice, Game, Limits, Move
+from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.game.rules import line_for
 
+_NODES_PER_SECOND = 5e6  # Roughly, for one thread.
 _ASPIRATION = 12  # Half the first window around the last score.
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
 _HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.
@@ -120,9 +122,18 @@ class Deepener:
 
 
 class AlphaBetaEngine(SearchEngine):
-    """Principal-variation search with a transposition table and a learned evaluation."""
+    """Principal-variation search with a transposition table and a neural network."""
 
-    OPTIONS = search_options(memory=32)
+    OPTIONS = search_options(memory=32) | {
+        "reduction": Option(1.15, "how much less deeply later moves are searched", 0, 4),
+        "pruning_depth": Option(6, "the plies from the leaves within which it prunes", 0, 20),
+        "futility": Option(1.25, "the lead in points, for each such ply, that ends a line", 0, 20),
+        "late_moves": Option(1.0, "moves tried after the first, for each such ply", 0, 52),
+    }
+
+    def __init__(self, seed: int | None = None, **options: object) -> None:
+        super().__init__(seed, **options)
+        self._weights = WeightSource(self.options["weights"])
 
     def reset(self) -> None:
         self._board: tuple[int, str] | None = None
@@ -132,6 +143,7 @@ class AlphaBetaEngine(SearchEngine):
         self, game: Game, limits: Limits, should_stop: Poll, report: Report | None
     ) -> Choice:
         self._prepare(game)
+        self._table.start(expected_nodes(limits, _NODES_PER_SECOND * len(self._threads)))
         main, *others = self._threads
         nodes = node_share(limits, len(self._threads))
         max_depth = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
@@ -155,15 +167,13 @@ class AlphaBetaEngine(SearchEngine):
     def _prepare(self, game: Game) -> None:
         if self._board != (game.size, game.rules):
             line = line_for(game.size, game.rules)
-            patterns = Patterns(line, weights_for(game.rules))
             self._table = Transpositions(self.options["memory"] << 20)
-            stacks = [Stack(line) for _ in range(self.options["threads"])]
-            self._threads = [
-                Deepener(stack, PvSearch(stack, patterns, self._table), Random(self.seed + index))
-                for index, stack in enumerate(stacks)
-            ]
+            self._threads = []
+            for index in range(self.options["threads"]):
+                network = Network(Stack(line), self._weights.for_rules(game.rules))
+                search = PvSearch(network, self._table, self.options, for_margin=False)
+                self._threads.append(Deepener(network.stack, search, Random(self.seed + index)))
             self._board = (game.size, game.rules)
-        self._table.grow_older()
 
     def _choice(self, game: Game, moves: list[RootMove]) -> Choice:
         main = self._threads[0]

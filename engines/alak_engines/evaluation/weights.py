@@ -1,51 +1,68 @@
-"""The tables behind `kernels.patterns`, learned by self-play in `training`.
-
-A file is the tables in order, as little-endian 16-bit integers, compressed with zlib.
-"""
+"""A network's file: a header, then the rows of `layout` as little-endian 16-bit integers."""
 
 import os
+import struct
 import sys
 import zlib
 from array import array
 from functools import cache
-from itertools import accumulate, pairwise
-from typing import NamedTuple
 
-from alak_gtp.game.rules import MAX_SIZE
+from alak_engines.evaluation.layout import LAYER_ROWS
+from alak_gtp import InputError
+from alak_gtp.buffers import zeros
+from alak_gtp.vectors import LANES
 
-REACH = 3
-"""A window is a point and this many on each side. Its index has a bit for each point that the
-mover holds, then one for each that the opponent holds."""
+FORMAT = 1
+LENGTH = LANES * (LAYER_ROWS + LANES + 1)
 
-WINDOWS = 4 ** (2 * REACH + 1)
-
-
-class Weights(NamedTuple):
-    shape: "memoryview[int]"  # Value, for the window around every point.
-    ko_shape: "memoryview[int]"  # Value, for the window around each ko point.
-    empties: "memoryview[int]"  # Value, for the number of empty points.
-    move_shape: "memoryview[int]"  # Urgency, for the window around a stone's point.
-    capture: "memoryview[int]"  # Urgency, for the number of stones that it captures.
-    passing: "memoryview[int]"  # Urgency of a pass: after a stone, and after a pass.
-
-
-LENGTHS = (WINDOWS, WINDOWS, MAX_SIZE + 1, WINDOWS, MAX_SIZE + 1, 2)
+_MAGIC = b"ALAKNET\0"
+_HEADER = struct.Struct("<8sII")  # The magic, the format, and the CRC-32 of the rest.
 _SHARED_WITH = {"alak-3pass": "alak"}  # They differ only in how they end.
 
 
-def weights_file(rules: str) -> str:
-    return os.path.join(os.path.dirname(__file__), _SHARED_WITH.get(rules, rules) + ".bin")
+class WeightSource:
+    """An engine's `weights` option. A user's file is read at once, so that a bad one is refused
+    at the start, and the shipped ones only when a search needs them."""
+
+    def __init__(self, path: str) -> None:
+        self._own = read_weights(path) if path else None
+
+    def for_rules(self, rules: str) -> "memoryview[int]":
+        return self._own or _shipped(rules)
 
 
 @cache
-def weights_for(rules: str) -> Weights:
-    with open(weights_file(rules), "rb") as file:
-        return unpack(zlib.decompress(file.read()))
+def _shipped(rules: str) -> "memoryview[int]":
+    return read_weights(
+        os.path.join(os.path.dirname(__file__), _SHARED_WITH.get(rules, rules) + ".net")
+    )
 
 
-def unpack(data: bytes) -> Weights:
+def read_weights(path: str) -> "memoryview[int]":
+    try:
+        with open(path, "rb") as file:
+            header, body = file.read(_HEADER.size), file.read(2 * LENGTH + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the network {path}: {error.strerror}") from None
+    if len(header) < _HEADER.size or not header.startswith(_MAGIC):
+        raise InputError(f"{path} is not a network: `alak train` writes one")
+    _, version, checksum = _HEADER.unpack(header)
+    if version != FORMAT:
+        raise InputError(f"{path} is a network of format {version}, but this Alak reads {FORMAT}")
+    if len(body) != 2 * LENGTH or zlib.crc32(body) != checksum:
+        raise InputError(f"the network {path} is damaged")
+    weights = zeros("h", LENGTH)  # Aligned, so that a row is one cache line.
+    weights[:] = _little_endian(body)
+    return weights
+
+
+def file_contents(weights: "memoryview[int]") -> bytes:
+    body = _little_endian(weights.tobytes()).tobytes()
+    return _HEADER.pack(_MAGIC, FORMAT, zlib.crc32(body)) + body
+
+
+def _little_endian(data: bytes) -> "array[int]":
     numbers = array("h", data)
     if sys.byteorder == "big":
         numbers.byteswap()
-    bounds = pairwise(accumulate(LENGTHS, initial=0))
-    return Weights(*(memoryview(numbers)[start:end] for start, end in bounds))
+    return numbers

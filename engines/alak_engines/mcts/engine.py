@@ -4,23 +4,26 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from alak_engines.evaluation.kernels.patterns import Patterns
-from alak_engines.evaluation.weights import weights_for
+from alak_engines.evaluation.kernels.network import Network
+from alak_engines.evaluation.weights import WeightSource
+from alak_engines.mcts.kernels.tree import Tree, nodes_for
 from alak_engines.mcts.kernels.uct import Branch, TreeSearch
 from alak_engines.search.engine import (
     Poll,
     Report,
     SearchEngine,
+    expected_nodes,
     helping,
     node_share,
     search_options,
 )
 from alak_engines.search.kernels.stack import Stack, margin_in_points
-from alak_gtp import Candidate, Choice, Game, Limits, Move
+from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.compilation import is_compiled
 from alak_gtp.game.rules import line_for
 
 _BATCH = 1024  # Simulations between two looks at the root.
+_SIMULATIONS_PER_SECOND = 1e6  # Roughly, for one thread.
 _REPORT_SECONDS = 0.02
 _SIMULATIONS_PER_DEPTH_SQUARED = 1000  # A depth alone would never end a Monte Carlo search.
 
@@ -29,19 +32,29 @@ class _Worker(NamedTuple):
     stack: Stack
     search: TreeSearch
 
-    def start(self, game: Game, nodes: int | None, depth: int | None, should_stop: Poll) -> None:
-        self.stack.start(game, nodes, should_stop)
-        self.search.start(depth)
-
 
 class MctsEngine(SearchEngine):
-    """Monte Carlo tree search (UCT) with a solver, transpositions and learned priors."""
+    """Monte Carlo tree search (UCT) with a solver, transpositions and a neural network."""
 
-    OPTIONS = search_options(memory=256)
+    OPTIONS = search_options(memory=256) | {
+        "exploration": Option(0.9, "the weight of a move's prior against its value", 0, 20),
+        "exploration_growth": Option(0.15, "added to that, times the visits' fourth root", 0, 5),
+        "least_prior": Option(0.015, "the prior of a move that the network rules out", 0, 1),
+        "first_play_penalty": Option(0.3, "taken from the value of a move not yet tried", 0, 2),
+        "temperature": Option(1.4, "how far the network's priors are flattened", 0.1, 10),
+        "spread": Option(1.2, "the margin that is worth half of a win", 0.1, 50),
+        "burst": Option(0.2, "the share of its visits that a move may gain at once", 0, 1),
+        "virtual_loss": Option(1.0, "how far a thread turns the others from its line", 0, 100),
+    }
+
+    def __init__(self, seed: int | None = None, **options: object) -> None:
+        super().__init__(seed, **options)
+        self._weights = WeightSource(self.options["weights"])
 
     def reset(self) -> None:
         self._board: tuple[int, str] | None = None
         self._workers: list[_Worker] = []
+        self._tree: Tree | None = None
 
     def search(
         self, game: Game, limits: Limits, should_stop: Poll, report: Report | None
@@ -52,15 +65,21 @@ class MctsEngine(SearchEngine):
             limits = limits._replace(nodes=min(limits.nodes or most, most))
         nodes = node_share(limits, len(self._workers))
         main, *others = self._workers
-        main.start(game, nodes, limits.depth, should_stop)
-        # Each thread grows a tree of its own, and they vote at the end.
-        with helping([partial(_help, other, game, nodes, limits.depth) for other in others]):
+        main.stack.start(game, nodes, should_stop)
+        simulations = expected_nodes(limits, _SIMULATIONS_PER_SECOND * len(self._workers))
+        room = nodes_for(simulations, self.options["memory"] << 20)
+        tree = (
+            self._tree.with_room_below(main.search.root_key(), room) if self._tree else Tree(room)
+        )
+        self._tree = tree
+        main.search.start(tree, limits.depth)
+        with helping([partial(_help, other, game, tree, nodes, limits.depth) for other in others]):
             if report:
                 self._watch(game, report)
             else:
                 self._think()
         main.stack.finish()
-        return self._choice(game, self._workers, every_move=report is not None)
+        return self._choice(game, every_move=report is not None)
 
     def _think(self) -> None:
         """Once a win is proven, look for a larger one a few times as long as the proof took."""
@@ -76,47 +95,35 @@ class MctsEngine(SearchEngine):
         due = 0.0
         while self._workers[0].search.run(_BATCH if is_compiled() else 16):
             if time.monotonic() >= due:
-                report(self._choice(game, self._workers[:1], every_move=True))
+                report(self._choice(game, every_move=True))
                 due = time.monotonic() + _REPORT_SECONDS
 
     def _prepare(self, game: Game) -> None:
         if self._board != (game.size, game.rules):
             line = line_for(game.size, game.rules)
-            patterns = Patterns(line, weights_for(game.rules))
-            stacks = [Stack(line) for _ in range(self.options["threads"])]
-            memory = (self.options["memory"] << 20) // len(stacks)
-            self._workers = [
-                _Worker(stack, TreeSearch(stack, patterns, memory, (self.seed + index) % 2**64))
-                for index, stack in enumerate(stacks)
-            ]
+            self._workers, self._tree = [], None
+            for _ in range(self.options["threads"]):
+                network = Network(Stack(line), self._weights.for_rules(game.rules))
+                search = TreeSearch(network, self.options, self.seed % 2**64)
+                self._workers.append(_Worker(network.stack, search))
             self._board = (game.size, game.rules)
 
-    def _choice(self, game: Game, workers: list[_Worker], *, every_move: bool) -> Choice:
-        opinions = zip(*(worker.search.branches() for worker in workers), strict=True)
-        best, *rest = _ranked([_pooled(branches) for branches in opinions])
+    def _choice(self, game: Game, *, every_move: bool) -> Choice:
+        search = self._workers[0].search
+        best, *rest = _ranked(search.branches())
         shown = [best, *(branch for branch in rest if every_move and branch.visits)]
-        candidates = tuple(_candidate(game, branch, workers[0].search) for branch in shown)
+        candidates = tuple(_candidate(game, branch, search) for branch in shown)
         nodes = sum(worker.stack.nodes for worker in self._workers)
         return Choice(candidates[0].move, candidates, nodes, len(candidates[0].line))
 
 
-def _help(worker: _Worker, game: Game, nodes: int | None, depth: int | None, done: Poll) -> None:
-    worker.start(game, nodes, depth, done)
+def _help(
+    worker: _Worker, game: Game, tree: Tree, nodes: int | None, depth: int | None, done: Poll
+) -> None:
+    worker.stack.start(game, nodes, done)
+    worker.search.start(tree, depth)
     while worker.search.run(_BATCH):
         pass
-
-
-def _pooled(branches: tuple[Branch, ...]) -> Branch:
-    """One move, as all the threads see it."""
-    visits = sum(branch.visits for branch in branches)
-    return Branch(
-        branches[0].point,
-        visits,
-        sum(branch.visits * branch.value for branch in branches) / max(visits, 1),
-        max(branch.low for branch in branches),
-        min(branch.high for branch in branches),
-        any(branch.surest for branch in branches),
-    )
 
 
 def _ranked(branches: list[Branch]) -> list[Branch]:
@@ -137,8 +144,10 @@ def _ranked(branches: list[Branch]) -> list[Branch]:
 
 def _candidate(game: Game, branch: Branch, search: TreeSearch) -> Candidate:
     line, score = search.line_after(branch.point)
-    score = max(branch.low, min(score, branch.high))
     proven = branch.low > 0 or branch.high < 0 or branch.low == branch.high
+    if proven:  # Only as much as the winner can force, wherever the likeliest line ends.
+        score = branch.low if branch.low > 0 else branch.high
+    score = max(branch.low, min(score, branch.high))
     value = (score > 0) - (score < 0) if proven else branch.value
     return Candidate(
         Move(branch.point),

@@ -1,5 +1,6 @@
 """What the searching engines share: their options, their threads and when to stop."""
 
+import math
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -12,11 +13,15 @@ from alak_gtp.engine import DEFAULT_SECONDS
 Report = Callable[[Choice], None]
 Poll = Callable[[], bool]
 
+_REPLY_SHARE = 0.05  # Of a time limit, kept for stopping and answering,
+_REPLY_SECONDS = 0.001  # up to this.
+
 
 def search_options(memory: int) -> dict[str, Option]:
     return {
         "threads": Option(1, "search threads", minimum=1, maximum=256),
         "memory": Option(memory, "MB for what the search remembers", minimum=1, maximum=16384),
+        "weights": Option("", "a file from `alak train`, in place of the built-in networks"),
     }
 
 
@@ -53,7 +58,8 @@ def start_thinking(game: Game, limits: Limits) -> tuple[Limits, Poll]:
         raise InputError("the game is over, so there is no move to choose")
     if limits == Limits():
         limits = Limits(seconds=DEFAULT_SECONDS)
-    deadline = time.monotonic() + (float("inf") if limits.seconds is None else limits.seconds)
+    seconds = math.inf if limits.seconds is None else limits.seconds
+    deadline = time.monotonic() + seconds - min(_REPLY_SHARE * seconds, _REPLY_SECONDS)
     return limits, lambda: time.monotonic() >= deadline or limits.stop()
 
 
@@ -87,6 +93,12 @@ def helping(tasks: Sequence[Callable[[Poll], object]]) -> Iterator[None]:
         for thread in threads:
             if thread.ident:
                 thread.join()
+
+
+def expected_nodes(limits: Limits, per_second: float) -> float:
+    """The most that a search of this speed could reach, for choosing how much memory to use."""
+    timed = math.inf if limits.seconds is None else limits.seconds * per_second
+    return min(timed, limits.nodes or math.inf)
 
 
 def node_share(limits: Limits, threads: int) -> int | None:

@@ -4,23 +4,27 @@ A finished game scores beyond every estimate, so a score past `PROOF` can only h
 finished games at every leaf that matters: it is a proof. Pruning never returns such a score.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import cython
 from cython.cimports.alak_engines.alphabeta.kernels.transpositions import (
     MAX_HEIGHT,
     Entry,
     Transpositions,
 )
-from cython.cimports.alak_engines.evaluation.kernels.patterns import Patterns
+from cython.cimports.alak_engines.evaluation.kernels.network import Network
 from cython.cimports.alak_engines.search.kernels.stack import (
     DRAWN,
     MAX_PLY,
     ONGOING,
     OUT_OF_MOVES,
     PASS,
+    POINT,
     REPEATED,
     Stack,
 )
-from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log, lowest
+from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log
 
 from alak_gtp.buffers import zeros
 
@@ -39,11 +43,6 @@ _WIN_AT_LIMIT = cython.declare(cython.int, 1 << 20)
 _AT_LEAST = cython.declare(cython.int, 1)
 _AT_MOST = cython.declare(cython.int, 2)
 _NO_MOVE = cython.declare(cython.int, 62)
-
-# Pruning near the leaves, and reductions. Each was chosen by play.
-_PRUNING_DEPTH = cython.declare(cython.int, 4)
-_FUTILITY_MARGIN = cython.declare(cython.int, 40)  # For each ply of depth.
-_REDUCTION_RATE = 1.15
 
 
 def is_proof(score: int) -> bool:
@@ -75,20 +74,23 @@ class PvSearch:
     """One thread's search. `for_margin` drops the bonus for winning, as training needs."""
 
     stack: Stack
-    patterns: Patterns
+    network: Network
     table: Transpositions
     entry: Entry  # The last one found or stored.
     for_margin: cython.bint
     moves: Int32Array  # 64 for each ply.
     reductions: Int32Array  # By depth and the move's rank.
+    pruning_depth: cython.int
+    futility: cython.int
+    late_moves: cython.int  # In 16ths.
     height: cython.int  # How many moves the last proof returned may take.
     oldest_repeat: cython.int  # The earliest ply that a repetition below this node went back to.
 
     def __init__(
-        self, stack: Stack, patterns: Patterns, table: Transpositions, for_margin: bool = False
+        self, network: Network, table: Transpositions, options: Mapping[str, Any], for_margin: bool
     ) -> None:
-        self.stack = stack
-        self.patterns = patterns
+        self.stack = network.stack
+        self.network = network
         self.table = table
         self.entry = Entry()
         self.for_margin = for_margin
@@ -96,17 +98,21 @@ class PvSearch:
         self.reductions = zeros("i", 64 * MAX_PLY)
         self.height = 0
         self.oldest_repeat = 0
+        self.pruning_depth = options["pruning_depth"]
+        self.futility = round(POINT * options["futility"])
+        self.late_moves = round(16 * options["late_moves"])
+        rate: cython.double = options["reduction"]
         depth: cython.int
         rank: cython.int
         for depth in range(1, MAX_PLY):
             for rank in range(1, 54):
                 self.reductions[64 * depth + rank] = cython.cast(
-                    cython.int, 0.5 + log(depth) * log(rank + 1) * _REDUCTION_RATE
+                    cython.int, 0.5 + log(depth) * log(rank + 1) * rate
                 )
 
     def root_moves(self) -> list[int]:
         """The legal moves, the likeliest first."""
-        end = self.list_moves(0, _NO_MOVE)
+        end = self.network.rate_moves(0, 0, self.moves)
         rated = sorted([self.moves[index] for index in range(end)], reverse=True)
         return [(move & 63) - 1 for move in rated]
 
@@ -144,14 +150,14 @@ class PvSearch:
         if self.stack.stopped:
             return 0
         if depth <= 0 or ply >= MAX_PLY - 2:
-            return self.settle(ply, alpha, beta)
+            return self.leaf(ply)
 
-        # Before the table, whose cache miss costs more than the estimate.
+        # Before the table, whose cache miss costs as much as the estimate.
         score: cython.int
-        prunes: cython.bint = beta - alpha == 1 and depth <= _PRUNING_DEPTH
+        prunes: cython.bint = beta - alpha == 1 and depth <= self.pruning_depth
         if prunes and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
-            score = self.patterns.estimate(self.stack, ply)
-            if score - _FUTILITY_MARGIN * depth >= beta:
+            score = self.network.estimate(ply)
+            if score - self.futility * depth >= beta:
                 return score
 
         key: Bits = self.table_key(ply)
@@ -165,14 +171,19 @@ class PvSearch:
         outer_repeat: cython.int = self.oldest_repeat
         self.oldest_repeat = ply
         first: cython.int = 64 * ply
-        end: cython.int = self.list_moves(ply, best_move)
+        # The table's move often settles the matter before the others need rating.
+        favourite: cython.int = best_move
+        end: cython.int = first + 1
+        self.moves[first] = favourite + 1
+        if favourite == _NO_MOVE:
+            end = self.list_moves(ply, favourite)
         best: cython.int = -_INFINITY
         best_height: cython.int = 0
         tallest: cython.int = 0
-        index: cython.int
-        for index in range(first, end):
+        index: cython.int = first
+        while index < end:
             # A loss is only proven once every move has been tried.
-            if prunes and index - first > depth and best > -_WIN_AT_LIMIT:
+            if prunes and 16 * (index - first) > self.late_moves * depth and best > -_WIN_AT_LIMIT:
                 break
             move: cython.int = self.next_move(index, end)
             score = self.score_in_turn(ply, move, depth, index - first, max(alpha, best), beta)
@@ -185,6 +196,9 @@ class PvSearch:
                     best_move = move
                 if score >= beta:
                     break
+            if index == first and favourite != _NO_MOVE:
+                end = self.list_moves(ply, favourite)
+            index += 1
 
         self.height = 1 + (best_height if best > 0 else tallest)
         bounds: cython.int = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
@@ -256,32 +270,15 @@ class PvSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def settle(self, ply: cython.int, alpha: cython.int, beta: cython.int) -> cython.int:
-        """Quiescence: the best of the estimate, a capture, and a pass that may end the game."""
-        best: cython.int = self.patterns.estimate(self.stack, ply)
+    def leaf(self, ply: cython.int) -> cython.int:
+        """The estimate, or a pass that ends the game. The network foresees captures itself."""
         self.height = 0
-        if best >= beta or ply >= MAX_PLY - 1:
-            return best
-        height: cython.int = 0
-        state: cython.int
+        best: cython.int = self.network.estimate(ply)
         if self.stack.passes[ply]:
-            state = self.stack.play(ply, PASS)
+            state: cython.int = self.stack.play(ply, PASS)
             if state != ONGOING:
-                best, height = max(best, -self.ended(ply + 1, state)), 1
-        captures: Bits = self.stack.line.capturing_points(self.stack.own[ply], self.stack.foe[ply])
-        captures &= ~self.stack.ko[ply]
-        while captures and best < beta and not self.stack.stopped:
-            state = self.stack.play(ply, lowest(captures))
-            self.stack.count_node()
-            captures &= captures - 1
-            score: cython.int
-            if state == ONGOING:
-                score = -self.settle(ply + 1, -beta, -max(alpha, best))
-            else:
-                score = -self.ended(ply + 1, state)
-            if score > best:
-                best, height = score, self.height + 1
-        self.height = height
+                best = max(best, -self.ended(ply + 1, state))
+                self.height = 1
         return best
 
     @cython.cfunc
@@ -314,12 +311,13 @@ class PvSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def list_moves(self, ply: cython.int, favourite: cython.int) -> cython.int:
-        """Rate the moves at `ply` into `moves`, and return where they end."""
-        end: cython.int = self.patterns.rate_moves(self.stack, ply, 64 * ply, self.moves)
+        """Rate the moves at `ply` into `moves`, any `favourite` first. Return where they end."""
+        first: cython.int = 64 * ply
+        end: cython.int = self.network.rate_moves(ply, first, self.moves)
         index: cython.int
-        for index in range(64 * ply, end):
+        for index in range(first + 1, end):
             if self.moves[index] & 63 == favourite + 1:
-                self.moves[index] += _INFINITY
+                self.moves[index], self.moves[first] = self.moves[first], self.moves[index]
         return end
 
     @cython.cfunc

@@ -12,7 +12,7 @@ from alak_gtp.buffers import zeros
 
 MAX_HEIGHT = 255  # Stands for any greater height too.
 
-_QUICKLY_CLEARED = 32 << 20
+_FEWEST_BUCKETS = 4096
 _SCORE_BIAS = cython.declare(cython.int, 1 << 30)  # It also keeps a packed entry from being 0.
 
 
@@ -61,13 +61,19 @@ def _outranks(packed: Bits, depth: cython.int, age: Bits) -> cython.bint:
 
 class Transpositions:
     def __init__(self, size_in_bytes: int) -> None:
-        self.buckets = size_in_bytes // 32
-        self.words = zeros("Q", 4 * self.buckets, gradual=size_in_bytes > _QUICKLY_CLEARED)
+        self.words = zeros("Q", size_in_bytes // 8, gradual=True)
+        self.buckets = 0
         self.age = 0
 
-    def grow_older(self) -> None:
-        """Begin a new search, whose entries may replace deeper ones from before."""
+    def start(self, nodes: float) -> None:
+        """Begin a search of about so many nodes, whose entries may replace deeper ones from before.
+
+        A short search uses only part of the table, which is then quick to reach and to clear.
+        """
         self.age = (self.age + 1) & 63
+        wanted = int(min(max(nodes / 2, _FEWEST_BUCKETS), len(self.words) // 4))
+        if 2 * wanted > 3 * self.buckets:  # Growing loses the entries, so do it seldom.
+            self.buckets = wanted
 
     def find(self, key: Bits, entry: Entry) -> cython.bint:
         """Whether the table holds `key`. If so, `entry` is filled in."""

@@ -6,8 +6,13 @@ cdef int UNBOUNDED
 
 
 @cython.final
+cdef class Plot:
+    cdef int node, node_end, edge, edge_end
+
+
+@cython.final
 cdef class Tree:
-    cdef long long size_in_bytes
+    cdef Int32Array latch
     cdef readonly int nodes, edges
     cdef int node_room, edge_room
     cdef Int32Array index
@@ -23,5 +28,8 @@ cdef class Tree:
     cdef FloatArray edge_value
 
     cpdef int find(self, Bits key) noexcept nogil
-    cdef int add(self, Bits key, int edges) noexcept nogil
-    cdef int copy_node(self, Tree old, int node) noexcept
+    cdef int add(self, Plot plot, Bits key, int edges) noexcept nogil
+    cdef bint claim(self, Plot plot, int edges) noexcept nogil
+    cdef void enter(self, int node) noexcept nogil
+    cdef void tighten(self, int node, int edge, int low, int high) noexcept nogil
+    cdef int copy_node(self, Plot plot, Tree old, int node) noexcept

@@ -1,16 +1,17 @@
-"""Monte Carlo tree search: select by UCT with priors, expand, play out, back up.
+"""Monte Carlo tree search: select by UCT with priors, expand, evaluate, back up.
 
 Transpositions share a node, so a node's value is recomputed from its edges rather than summed
 (Czech, Korus and Kersting, 2021). Keys include the move number, which keeps the graph free of
 cycles. Each node also has proven bounds on the score (Cazenave and Saffidine, 2010).
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import cython
-from cython.cimports.alak_engines.evaluation.kernels.patterns import Patterns
-from cython.cimports.alak_engines.mcts.kernels.playouts import PLAYOUT_MOVES, Playouts, final_value
-from cython.cimports.alak_engines.mcts.kernels.tree import UNBOUNDED, Tree
+from cython.cimports.alak_engines.evaluation.kernels.network import Network
+from cython.cimports.alak_engines.mcts.kernels.leaves import Leaves, final_value
+from cython.cimports.alak_engines.mcts.kernels.tree import UNBOUNDED, Plot, Tree
 from cython.cimports.alak_engines.search.kernels.stack import (
     DRAWN,
     MAX_PLY,
@@ -19,15 +20,8 @@ from cython.cimports.alak_engines.search.kernels.stack import (
     SCORED,
     Stack,
 )
-from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, scramble, sqrt
+from cython.cimports.alak_gtp.intrinsics import Bits, publish, scramble, sqrt
 
-from alak_gtp.buffers import zeros
-
-# Without growth and a least prior, a search that finds a repetition settles for the draw.
-_EXPLORATION = cython.declare(cython.double, 1.5)
-_EXPLORATION_GROWTH = cython.declare(cython.double, 0.15)  # Times the visits' fourth root.
-_LEAST_PRIOR = cython.declare(cython.double, 0.03)
-_FIRST_PLAY_PENALTY = cython.declare(cython.double, 0.3)
 _CERTAIN_PRIOR = cython.declare(cython.double, 32000)
 _MOST_VISITS = cython.declare(cython.int, 2_000_000_000)
 
@@ -46,39 +40,57 @@ class Branch(NamedTuple):
 @cython.final
 @cython.cclass
 class TreeSearch:
-    """One thread's search, on a tree of its own."""
+    """One thread's search."""
 
     stack: Stack
-    playouts: Playouts
+    leaves: Leaves
     tree: Tree
+    plot: Plot
     root: cython.int
     max_ply: cython.int
-    trail_nodes: Int32Array
-    trail_edges: Int32Array
+    exploration: cython.double
+    growth: cython.double
+    least_prior: cython.double
+    first_play_penalty: cython.double
+    burst: cython.double
+    virtual_loss: cython.double
 
-    def __init__(self, stack: Stack, patterns: Patterns, size_in_bytes: int, seed: int) -> None:
-        self.stack = stack
-        stack.poll_interval = max(stack.poll_interval // 8, 1)  # A simulation is many moves.
-        self.playouts = Playouts(stack, patterns, seed)
-        self.tree = Tree(size_in_bytes)
-        self.trail_nodes = zeros("i", MAX_PLY)
-        self.trail_edges = zeros("i", MAX_PLY)
+    def __init__(self, network: Network, options: Mapping[str, Any], seed: int) -> None:
+        self.stack = network.stack
+        self.stack.poll_interval = max(self.stack.poll_interval // 2, 1)  # A simulation is slow.
+        self.leaves = Leaves(network, options, seed)
+        self.virtual_loss = options["virtual_loss"] if options["threads"] > 1 else 0.0
+        self.exploration = options["exploration"]
+        # Without growth and a least prior, a search that finds a repetition settles for the draw.
+        self.growth = options["exploration_growth"]
+        self.least_prior = options["least_prior"]
+        self.first_play_penalty = options["first_play_penalty"]
+        self.burst = options["burst"]
 
-    def start(self, max_depth: int | None) -> None:
-        """Root the tree where the path starts, keeping what earlier searches put below it."""
-        self.max_ply = min(max_depth or MAX_PLY, MAX_PLY - PLAYOUT_MOVES - 1)
-        self.tree = self.tree.with_room_below(self.node_key(0))
-        self.root = self.tree.find(self.node_key(0)) or self.expand(
-            0, self.playouts.value(0, ONGOING)
-        )
+    def start(self, tree: Tree, max_depth: int | None) -> None:
+        """Search `tree` from where the path starts. The first thread's call may add the root."""
+        self.max_ply = min(max_depth or MAX_PLY, MAX_PLY - 1)
+        self.tree = tree
+        self.plot = Plot()
+        self.root = tree.find(self.node_key(0)) or self.expand(0, self.leaves.value(0, ONGOING))
+
+    def root_key(self) -> int:
+        """Of the position where the path starts."""
+        return self.node_key(0)
 
     def run(self, simulations: cython.int) -> bool:
         """Simulate, and say whether there is reason to go on."""
         with cython.nogil:
-            while simulations and not self.is_finished():
-                self.simulate()
-                self.stack.count_node()
-                simulations -= 1
+            while simulations > 0 and not self.is_finished():
+                # Only what lies strictly between `alpha` and `beta` is still in question: at first
+                # the result, and once that is proven, whether the margin can be bettered.
+                alpha: cython.int = -1
+                if self.tree.low[self.root] > 0:
+                    alpha = self.tree.low[self.root]
+                elif self.tree.high[self.root] < 0:
+                    alpha = self.tree.high[self.root] - 1
+                beta: cython.int = 1 if alpha == -1 else alpha + 1
+                simulations -= self.simulate(self.root, 0, alpha, beta, simulations)
         return not self.is_finished()
 
     def branches(self) -> list[Branch]:
@@ -106,7 +118,7 @@ class TreeSearch:
             move = self.tree.move[self.likeliest(node)]
             state = self.stack.play(len(line), move)
             line.append(move)
-        score: cython.int = self.playouts.score(len(line), state)
+        score: cython.int = self.leaves.score(len(line), state)
         return line, -score if len(line) % 2 else score
 
     @cython.cfunc
@@ -119,29 +131,35 @@ class TreeSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def simulate(self) -> cython.void:
-        # Only what lies strictly between `alpha` and `beta` is still in question: at first the
-        # result, and once that is proven, whether the margin can be bettered.
-        alpha: cython.int = -1
-        beta: cython.int = 1
-        if self.tree.low[self.root] > 0:
-            alpha, beta = self.tree.low[self.root], self.tree.low[self.root] + 1
-        elif self.tree.high[self.root] < 0:
-            alpha, beta = self.tree.high[self.root] - 1, self.tree.high[self.root]
+    def simulate(
+        self,
+        node: cython.int,
+        ply: cython.int,
+        alpha: cython.int,
+        beta: cython.int,
+        simulations: cython.int,
+    ) -> cython.int:
+        """Run up to so many from `node`, and count them.
 
-        node: cython.int = self.root
-        ply: cython.int = 0
-        while node and self.is_open(node, alpha, beta):
+        An edge with many visits gets several at a time. That saves most walks from the root, and
+        keeps threads out of each other's way there.
+        """
+        done: cython.int = 0
+        while done < simulations and self.is_open(node, alpha, beta) and not self.stack.stopped:
             edge: cython.int = self.select(node, alpha)
-            self.trail_nodes[ply], self.trail_edges[ply] = node, edge
-            node = self.follow(ply, edge)
-            ply += 1
-            alpha, beta = -beta, -alpha
-
-        while ply:
-            ply -= 1
-            self.back_up(self.trail_nodes[ply], self.trail_edges[ply], node)
-            node = self.trail_nodes[ply]
+            child: cython.int = self.follow(node, ply, edge)
+            visits: cython.int = 1
+            if child and self.is_open(child, -beta, -alpha):
+                before: cython.int = self.tree.edge_visits[edge]
+                visits = min(simulations - done, 1 + cython.cast(cython.int, self.burst * before))
+                if self.virtual_loss:  # It turns others away until `back_up` overwrites it.
+                    self.tree.edge_value[edge] -= self.virtual_loss * visits / (before + visits)
+                visits = self.simulate(child, ply + 1, -beta, -alpha, visits)
+            else:
+                self.stack.count_node()
+            self.back_up(node, edge, child, visits)
+            done += visits
+        return done
 
     @cython.cfunc
     @cython.inline
@@ -156,11 +174,11 @@ class TreeSearch:
     def select(self, node: cython.int, alpha: cython.int) -> cython.int:
         """The edge with the best upper confidence bound, of those not proven useless."""
         floor: cython.int = max(alpha + 1, self.tree.low[node])
-        untried: cython.double = self.tree.value[node] - _FIRST_PLAY_PENALTY
+        untried: cython.double = self.tree.value[node] - self.first_play_penalty
         reach: cython.double = sqrt(self.tree.visits[node] + 1)
-        reach *= (_EXPLORATION + _EXPLORATION_GROWTH * sqrt(reach)) / _CERTAIN_PRIOR
+        reach *= (self.exploration + self.growth * sqrt(reach)) / _CERTAIN_PRIOR
         best: cython.double = -10.0
-        choice: cython.int = 0
+        choice: cython.int = self.tree.first[node]  # Another thread may just have closed them all.
         edge: cython.int
         for edge in range(self.tree.first[node], self.tree.end[node]):
             visits: cython.int = self.tree.edge_visits[edge]
@@ -173,24 +191,24 @@ class TreeSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def follow(self, ply: cython.int, edge: cython.int) -> cython.int:
+    def follow(self, node: cython.int, ply: cython.int, edge: cython.int) -> cython.int:
         """Make an edge's move and return the node there. At a leaf, value the edge and return 0."""
         state: cython.int = self.stack.play(ply, self.tree.move[edge])
         ply += 1
         visits: cython.int = self.tree.edge_visits[edge]
         if state == ONGOING and ply < self.max_ply:
-            node: cython.int = self.tree.child[edge]
-            if not node and (visits or self.stack.passes[ply]):
-                node = self.tree.find(self.node_key(ply)) or self.expand(
-                    ply, -self.tree.edge_value[edge] if visits else self.playouts.value(ply, state)
+            child: cython.int = self.tree.child[edge]
+            if not child and (visits or self.stack.passes[ply]):
+                child = self.tree.find(self.node_key(ply)) or self.expand(
+                    ply, -self.tree.edge_value[edge] if visits else self.leaves.value(ply, state)
                 )
-                self.tree.child[edge] = node
-            if node:
-                return node
+                publish(self.tree.child, edge, child)
+            if child:
+                return child
         if state in (SCORED, DRAWN):
-            self.prove(edge, -self.playouts.score(ply, state))
+            self.prove(node, edge, -self.leaves.score(ply, state))
         else:
-            value: cython.double = -self.playouts.play_out(ply, state)
+            value: cython.double = -self.leaves.value(ply, state)
             self.tree.edge_value[edge] += (value - self.tree.edge_value[edge]) / (visits + 1)
         return 0
 
@@ -199,53 +217,53 @@ class TreeSearch:
     @cython.exceptval(check=False)
     def expand(self, ply: cython.int, estimate: cython.double) -> cython.int:
         """Add the position at `ply` to the tree. Returns 0 if the tree is full."""
-        moves: cython.int = self.playouts.weigh_moves(ply)
-        node: cython.int = self.tree.add(self.node_key(ply), moves)
+        moves: cython.int = self.leaves.weigh_moves(ply)
+        node: cython.int = self.tree.add(self.plot, self.node_key(ply), moves)
         if not node:
             return 0
         self.tree.value[node] = self.tree.estimate[node] = estimate
         index: cython.int
         for index in range(moves):
             edge: cython.int = self.tree.first[node] + index
-            share: cython.double = self.playouts.odds[index] / self.playouts.total_odds
-            share += _LEAST_PRIOR * (1 - share)
-            self.tree.move[edge] = self.playouts.moves[index]
+            share: cython.double = self.leaves.odds[index] / self.leaves.total_odds
+            share += self.least_prior * (1 - share)
+            self.tree.move[edge] = self.leaves.moves[index]
             self.tree.prior[edge] = cython.cast(cython.int, _CERTAIN_PRIOR * share)
             self.tree.edge_low[edge], self.tree.edge_high[edge] = -UNBOUNDED, UNBOUNDED
-            if self.tree.move[edge] == PASS and self.stack.passes[ply]:
-                # Whether a pass ends the game is too important to wait for its turn.
-                state: cython.int = self.stack.play(ply, PASS)
-                if state in (SCORED, DRAWN):
-                    self.prove(edge, -self.playouts.score(ply + 1, state))
-                    self.back_up(node, edge, 0)
+        if self.stack.passes[ply]:
+            # Whether a pass, the last move, ends the game is too important to wait for its turn.
+            state: cython.int = self.stack.play(ply, PASS)
+            if state in (SCORED, DRAWN):
+                self.prove(node, self.tree.end[node] - 1, -self.leaves.score(ply + 1, state))
+                self.back_up(node, self.tree.end[node] - 1, 0, 1)
+        self.tree.enter(node)
         return node
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def back_up(self, node: cython.int, visited: cython.int, child: cython.int) -> cython.void:
-        """Count a visit, take in what the edge's child now knows, and revalue the node."""
-        self.tree.visits[node] += 1
-        self.tree.edge_visits[visited] += 1
+    def back_up(
+        self, node: cython.int, visited: cython.int, child: cython.int, visits: cython.int
+    ) -> cython.void:
+        """Count the visits, take in what the edge's child now knows, and revalue the node."""
+        self.tree.visits[node] += visits
+        self.tree.edge_visits[visited] += visits
         if child:
             self.tree.edge_value[visited] = -self.tree.value[child]
-            self.tree.edge_low[visited] = max(self.tree.edge_low[visited], -self.tree.high[child])
-            self.tree.edge_high[visited] = min(self.tree.edge_high[visited], -self.tree.low[child])
-        if self.tree.edge_low[visited] > self.tree.low[node]:
-            self.tree.low[node], self.tree.surest[node] = self.tree.edge_low[visited], visited
+            low: cython.int = -self.tree.high[child]
+            high: cython.int = -self.tree.low[child]
+            if low > self.tree.edge_low[visited] or high < self.tree.edge_high[visited]:
+                self.tree.tighten(node, visited, low, high)
 
-        low: cython.int = self.tree.low[node]
-        high: cython.int = -UNBOUNDED
+        low, high = self.tree.low[node], self.tree.high[node]
         weights: cython.double = 1.0
         total: cython.double = self.tree.estimate[node]
         edge: cython.int
         for edge in range(self.tree.first[node], self.tree.end[node]):
-            high = max(high, self.tree.edge_high[edge])
             # A move that is proven to lose will not be played, however often it was tried.
             weight: cython.double = self.tree.edge_visits[edge] * (self.tree.edge_high[edge] >= 0)
             weights += weight
             total += weight * self.tree.edge_value[edge]
-        self.tree.high[node] = high
         value: cython.double = total / weights
         if low > -UNBOUNDED or high < UNBOUNDED:
             value = max(final_value(low), min(value, final_value(high)))
@@ -254,8 +272,8 @@ class TreeSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def prove(self, edge: cython.int, score: cython.int) -> cython.void:
-        self.tree.edge_low[edge] = self.tree.edge_high[edge] = score
+    def prove(self, node: cython.int, edge: cython.int, score: cython.int) -> cython.void:
+        self.tree.tighten(node, edge, score, score)
         self.tree.edge_value[edge] = final_value(score)
 
     @cython.cfunc

@@ -54,7 +54,7 @@ class Stack:
         self.key = zeros("Q", MAX_PLY + 1)
         self.lead = zeros("i", MAX_PLY + 1)
         self.passes = zeros("i", MAX_PLY + 1)
-        self.poll_interval = 512 if cython.compiled else 4
+        self.poll_interval = 256 if cython.compiled else 4
 
     def start(self, game: Game, node_limit: int | None, should_stop: Callable[[], bool]) -> None:
         # A position that the game has held twice is a draw for this whole search. What was

@@ -1,1 +1,0 @@
-from alak_engines.evaluation.kernels.patterns import *

@@ -1,0 +1,1 @@
+from alak_engines.mcts.kernels.leaves import *

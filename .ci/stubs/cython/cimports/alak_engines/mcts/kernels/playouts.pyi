@@ -1,1 +1,0 @@
-from alak_engines.mcts.kernels.playouts import *

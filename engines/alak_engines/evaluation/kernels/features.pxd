@@ -1,0 +1,18 @@
+cimport cython
+
+from alak_gtp.intrinsics cimport Bits, Int16Array, Int32Array
+from alak_gtp.game.kernels.bitboard cimport Line
+
+
+@cython.final
+cdef class Features:
+    cdef Line line
+    cdef Bits edges
+    cdef Int16Array numbers
+    cdef Int32Array rows
+
+    cdef Bits seeing(self, Bits points) noexcept nogil
+    cdef int list_windows(self, Bits own, Bits foe, Bits points, int base, int end) noexcept nogil
+    cdef int list_fights(self, Bits own, Bits foe, Bits ko) noexcept nogil
+    cdef int list_captures(self, Bits own, Bits foe, Bits points, int base, int end) noexcept nogil
+    cdef int list_moves(self, Bits own, Bits foe, Bits stones, Bits capturing) noexcept nogil

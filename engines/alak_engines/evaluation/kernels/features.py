@@ -1,0 +1,107 @@
+"""Which rows of a network a position and its moves select. Searches and training share this."""
+
+from functools import cache
+from typing import Any
+
+import cython
+from cython.cimports.alak_gtp.game.kernels.bitboard import Line
+from cython.cimports.alak_gtp.intrinsics import Bits, bit, count, lowest
+
+from alak_engines.evaluation import layout
+from alak_gtp.buffers import zeros
+
+_MOST_ROWS = 256
+_REACH = cython.declare(cython.int, layout.REACH)
+_WIDTH = cython.declare(cython.int, 2 * layout.REACH + 1)
+_KO_ROWS = cython.declare(cython.int, layout.KO_ROWS)
+_CAPTURE_ROWS = cython.declare(cython.int, layout.CAPTURE_ROWS)
+_BANNED_ROWS = cython.declare(cython.int, layout.BANNED_ROWS)
+_THREAT_ROWS = cython.declare(cython.int, layout.THREAT_ROWS)
+_EMPTY_ROWS = cython.declare(cython.int, layout.EMPTY_ROWS)
+_MOVE_ROWS = cython.declare(cython.int, layout.MOVE_ROWS)
+_TAKING_ROWS = cython.declare(cython.int, layout.TAKING_ROWS)
+_PASS_ROW = cython.declare(cython.int, layout.PASS_ROW)
+_CAPTURE_SIZES = cython.declare(cython.int, layout.CAPTURE_SIZES)
+_EMPTY_COUNTS = cython.declare(cython.int, layout.EMPTY_COUNTS)
+
+
+@cache
+def window_numbers() -> Any:
+    """By a window's code: a bit for each point that the mover holds, then one for each that the
+    opponent holds. A point past the edge has both."""
+    numbers = zeros("h", 1 << 2 * _WIDTH)
+    # One side of a window, as the points below its middle and as their mirror image above.
+    sides = [
+        (own | foe << _WIDTH, _mirrored(own) | _mirrored(foe) << _WIDTH)
+        for own in range(1 << _REACH)
+        for foe in range(1 << _REACH)
+        if own & foe & (own & foe) + 1 == 0
+    ]
+    number = 0
+    for middle in (0, 1 << _REACH, 1 << _REACH + _WIDTH):
+        for rank, (below, above) in enumerate(sides):
+            for other_below, other_above in sides[rank:]:
+                numbers[below | middle | other_above] = number
+                numbers[other_below | middle | above] = number
+                number += 1
+    return numbers
+
+
+def _mirrored(points: int) -> int:
+    return int(f"{points:0{_WIDTH}b}"[::-1], 2)
+
+
+class Features:
+    """Each `list_` method writes row numbers to `rows`, and returns where they end."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.edges = (bit(line.size + 2 * _REACH) - 1) ^ (line.points << _REACH)
+        self.numbers = window_numbers()
+        self.rows = zeros("i", _MOST_ROWS)
+
+    def seeing(self, points: Bits) -> Bits:
+        """The points whose windows include one of `points`."""
+        points |= points << 1 | points >> 1
+        return (points | points << 2 | points >> 2) & self.line.points
+
+    def list_windows(
+        self, own: Bits, foe: Bits, points: Bits, base: cython.int, end: cython.int
+    ) -> cython.int:
+        own = own << _REACH | self.edges
+        foe = foe << _REACH | self.edges
+        while points:
+            point: cython.int = lowest(points)
+            points &= points - 1
+            self.rows[end] = base + self.numbers[(own >> point & 127) | (foe >> point & 127) << 7]
+            end += 1
+        return end
+
+    def list_fights(self, own: Bits, foe: Bits, ko: Bits) -> cython.int:
+        """What no window shows: ko, captures of any length, and the room that is left."""
+        empties: cython.int = self.line.size - count(own | foe)
+        self.rows[0] = _EMPTY_ROWS + min(empties, _EMPTY_COUNTS - 2 + (empties & 1))
+        capturing: Bits = self.line.capturing_points(own, foe)
+        end: cython.int = self.list_captures(own, foe, capturing & ~ko, _CAPTURE_ROWS, 1)
+        end = self.list_captures(foe, own, self.line.capturing_points(foe, own), _THREAT_ROWS, end)
+        if ko:
+            end = self.list_captures(own, foe, capturing & ko, _BANNED_ROWS, end)
+            end = self.list_windows(own, foe, ko, _KO_ROWS, end)
+        return end
+
+    def list_captures(
+        self, own: Bits, foe: Bits, points: Bits, base: cython.int, end: cython.int
+    ) -> cython.int:
+        while points:
+            taken: cython.int = count(self.line.captures(own, foe, bit(lowest(points))))
+            points &= points - 1
+            self.rows[end] = base + min(taken, _CAPTURE_SIZES) - 1
+            end += 1
+        return end
+
+    def list_moves(self, own: Bits, foe: Bits, stones: Bits, capturing: Bits) -> cython.int:
+        """A row for each of `stones`, another for each that is `capturing`, and one for a pass."""
+        end: cython.int = self.list_windows(own, foe, stones, _MOVE_ROWS, 0)
+        end = self.list_captures(own, foe, capturing, _TAKING_ROWS, end)
+        self.rows[end] = _PASS_ROW
+        return end + 1

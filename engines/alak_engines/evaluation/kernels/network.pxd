@@ -1,0 +1,21 @@
+cimport cython
+
+from alak_gtp.intrinsics cimport Bits, BitsArray, Int16Array, Int32Array
+from alak_gtp.game.kernels.bitboard cimport Line
+from alak_engines.evaluation.kernels.features cimport Features
+from alak_engines.search.kernels.stack cimport Stack
+
+
+@cython.final
+cdef class Network:
+    cdef readonly Stack stack
+    cdef Line line
+    cdef Features features
+    cdef Int16Array weights, vectors
+    cdef BitsArray summed, remembered
+    cdef Bits shown
+
+    cpdef int estimate(self, int ply) noexcept nogil
+    cdef int rate_moves(self, int ply, int first, Int32Array rated) noexcept nogil
+    cdef Bits board_key(self, int ply) noexcept nogil
+    cdef void activate(self, int ply) noexcept nogil

@@ -1,0 +1,61 @@
+"""What the network makes of the tree's leaves: a value from -1 to 1, and the odds of each move."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import cython
+from cython.cimports.alak_engines.evaluation.kernels.network import Network
+from cython.cimports.alak_engines.search.kernels.stack import DRAWN, ONGOING, POINT, REPEATED
+from cython.cimports.alak_gtp.intrinsics import Bits, exp, scramble
+
+from alak_gtp.buffers import zeros
+
+
+def final_value(score: cython.int) -> cython.double:
+    """For a finished game: beyond every estimate's value, unless it is a draw."""
+    return (0.9 if score > 0 else -0.9 if score < 0 else 0.0) + 0.1 * score / (
+        abs(score) + 2 * POINT
+    )
+
+
+class Leaves:
+    def __init__(self, network: Network, options: Mapping[str, Any], seed: int) -> None:
+        self.stack = network.stack
+        self.network = network
+        self.salt = scramble(seed)
+        self.spread: float = POINT * options["spread"]
+        self.moves = zeros("i", 64)
+        self.odds = zeros("d", 64)
+        self.total_odds = 0.0
+        self.odds_by_urgency = zeros("d", 256)  # In eighths, centred on 128.
+        eighths: cython.double = 8 * options["temperature"]
+        step: cython.int
+        for step in range(256):
+            self.odds_by_urgency[step] = exp((step - 128) / eighths)
+
+    def weigh_moves(self, ply: cython.int) -> cython.int:
+        """Put the legal moves in `moves` and their odds of being best in `odds`. Count them."""
+        length: cython.int = self.network.rate_moves(ply, 0, self.moves)
+        noise: Bits = scramble(self.stack.key[ply] ^ self.salt)  # The seed breaks near ties.
+        total: cython.double = 0.0
+        index: cython.int
+        for index in range(length):
+            rated: cython.int = self.moves[index]
+            self.moves[index] = (rated & 63) - 1
+            step: cython.int = (rated >> 9) + 128 + cython.cast(cython.int, noise >> index & 1)
+            self.odds[index] = self.odds_by_urgency[max(0, min(step, 255))]
+            total += self.odds[index]
+        self.total_odds = total
+        return length
+
+    def value(self, ply: cython.int, state: cython.int) -> cython.double:
+        """An estimate's never flattens out, so a larger win is always worth more."""
+        if state != ONGOING:
+            return final_value(self.score(ply, state))
+        score: cython.int = self.network.estimate(ply)
+        return 0.9 * score / (abs(score) + self.spread)
+
+    def score(self, ply: cython.int, state: cython.int) -> cython.int:
+        if state == ONGOING:
+            return self.network.estimate(ply)
+        return 0 if state in (DRAWN, REPEATED) else self.stack.score(ply)

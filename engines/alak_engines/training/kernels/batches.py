@@ -1,0 +1,81 @@
+"""The rules and the network's features, for whole arrays of positions at once."""
+
+import cython
+from cython.cimports.alak_engines.evaluation.kernels.features import Features
+from cython.cimports.alak_gtp.game.kernels.bitboard import Line
+from cython.cimports.alak_gtp.intrinsics import (
+    Bits,
+    BitsArray,
+    Int32Array,
+    bit,
+    count,
+    lowest,
+)
+
+
+def list_successors(line: Line, states: BitsArray, after: BitsArray) -> int:
+    """For each (own, foe, ko) in `states` and each of its moves, write (the state's index, the
+    point, own, foe, ko, prisoners) to `after`. A pass is point `size`. Returns how many."""
+    end: cython.int = 0
+    index: cython.int
+    for index in range(len(states) // 3):
+        own: Bits = states[3 * index]
+        foe: Bits = states[3 * index + 1]
+        moves: Bits = line.legal_stones(own, foe, states[3 * index + 2])
+        moves |= bit(line.size) if line.passing else 0
+        while moves:
+            stone: Bits = bit(lowest(moves)) & line.points
+            taken: Bits = line.captures(own, foe, stone) if stone else 0
+            after[end], after[end + 1] = index, lowest(moves)
+            after[end + 2], after[end + 3], after[end + 4] = foe ^ taken, own | stone, taken
+            after[end + 5] = line.gain(taken)
+            moves &= moves - 1
+            end += 6
+    return end // 6
+
+
+def list_inputs(
+    features_by_size: list[Features], boards: BitsArray, rows: Int32Array, ends: Int32Array
+) -> None:
+    """For each (size, own, foe, ko, best) in `boards`, append the rows that the first layer sums.
+    `ends` starts with a 0, and gets where each board's rows end."""
+    index: cython.int
+    for index in range(len(boards) // 5):
+        features: Features = features_by_size[boards[5 * index]]
+        own: Bits = boards[5 * index + 1]
+        foe: Bits = boards[5 * index + 2]
+        length: cython.int = features.list_fights(own, foe, boards[5 * index + 3])
+        length = features.list_windows(own, foe, features.line.points, 0, length)
+        place: cython.int
+        for place in range(length):
+            rows[ends[index] + place] = features.rows[place]
+        ends[index + 1] = ends[index] + length
+
+
+def list_moves(features_by_size: list[Features], boards: BitsArray, moves: Int32Array) -> int:
+    """For each move of each such board, write (the board's index, the move's row, its capture's
+    row or 0, whether `best` has its point) to `moves`. Returns how many."""
+    end: cython.int = 0
+    index: cython.int
+    for index in range(len(boards) // 5):
+        features: Features = features_by_size[boards[5 * index]]
+        own: Bits = boards[5 * index + 1]
+        foe: Bits = boards[5 * index + 2]
+        stones: Bits = features.line.legal_stones(own, foe, boards[5 * index + 3])
+        capturing: Bits = features.line.capturing_points(own, foe) & stones
+        features.list_moves(own, foe, stones, capturing)
+        place: cython.int = 0
+        taking: cython.int = count(stones)
+        stones |= bit(features.line.size) if features.line.passing else 0
+        while stones:
+            point: cython.int = lowest(stones)
+            stones &= stones - 1
+            captures: cython.int = capturing >> point & 1
+            moves[end] = index
+            moves[end + 1] = features.rows[taking if point == features.line.size else place]
+            moves[end + 2] = features.rows[taking] if captures else 0
+            moves[end + 3] = boards[5 * index + 4] >> point & 1
+            place += 1
+            taking += captures
+            end += 4
+    return end // 4

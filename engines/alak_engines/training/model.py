@@ -1,0 +1,150 @@
+"""The network in floating point, as PyTorch trains it. `evaluation.layout` names its rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn import functional
+
+from alak_engines.evaluation import layout
+from alak_engines.evaluation.kernels.features import Features, window_numbers
+from alak_engines.training.examples import Examples
+from alak_engines.training.kernels.batches import list_inputs, list_moves
+from alak_gtp.game.rules import MAX_SIZE, line_for
+from alak_gtp.vectors import LANES, MOST_ACTIVE
+
+BATCH = 2048
+
+_MOST_LEVEL = MOST_ACTIVE / layout.LEVEL_UNIT
+_MOST_LAYER_WEIGHT = 32767 / layout.LAYER_UNIT
+_MOVE_SHARE = 4  # Moves are learned from one board in so many: they cost more, and matter less.
+_MOVE_WEIGHT = 0.7
+_NEAR_POINTS = 0.5  # Beyond this, an error counts by its size and not by its square.
+_WARM_UP = 0.03
+_VALUE_SCALE = 4.0  # Margins are several points, and Adam's steps are all about one size.
+
+
+class Model:
+    def __init__(self, rules: str, seed: int) -> None:
+        torch.manual_seed(seed)
+        self._features = [Features(line_for(size or 1, rules)) for size in range(MAX_SIZE + 1)]
+        self._cores = torch.from_numpy(_cores())
+        # A rare window borrows what the commoner ones with the same middle have learned.
+        self._shared = 0.03 * torch.randn(int(self._cores.max()) + 1, LANES)
+        self._own = torch.zeros(layout.VALUE_ROW, LANES)
+        self._layer = torch.randn(LANES, LANES) / LANES**0.5
+        self._biases = torch.full((LANES,), 0.1)
+        self._value = 0.1 * torch.randn(LANES)
+        self.parameters = [self._shared, self._own, self._layer, self._biases, self._value]
+        for parameter in self.parameters:
+            parameter.requires_grad_()
+
+    def fit(
+        self,
+        sources: Sequence[Examples],
+        steps: int,
+        rate: float,
+        random: np.random.Generator,
+    ) -> tuple[float, float]:
+        """Each batch draws on the sources alike. Returns the last batches' mean error in points,
+        and their surprise at the best moves in nats."""
+        optimiser = torch.optim.Adam(self.parameters, rate, betas=(0.9, 0.99), fused=True)
+        recent = np.zeros(2)
+        for step in range(steps):
+            done = (step + 0.5) / steps
+            optimiser.param_groups[0]["lr"] = rate * min(done / _WARM_UP, 1 - done)
+            boards, values = _batch(sources, random)
+            rows = self._rows()
+            estimates, hidden = self._forward(rows, boards)
+            targets = torch.from_numpy(values)
+            error = functional.smooth_l1_loss(estimates, targets, beta=_NEAR_POINTS)
+            surprise = self._surprise(rows, boards[::_MOVE_SHARE], hidden[::_MOVE_SHARE])
+            optimiser.zero_grad()
+            (error + _MOVE_WEIGHT * surprise).backward()
+            optimiser.step()
+            with torch.no_grad():
+                self._layer.clamp_(-_MOST_LAYER_WEIGHT, _MOST_LAYER_WEIGHT)
+                latest = np.array([(estimates - targets).abs().mean().item(), surprise.item()])
+            recent += (latest - recent) / min(step + 1, 50)
+        return recent[0], recent[1]
+
+    def estimates(self, boards: NDArray[np.uint64]) -> NDArray[np.float32]:
+        with torch.no_grad():
+            return np.asarray(self._forward(self._rows(), boards)[0])
+
+    def weights(self) -> "memoryview[int]":
+        """Rounded, as the searches use them."""
+        with torch.no_grad():
+            rows = self._rows()
+            parts = [
+                rows[: layout.MOVE_ROWS] * layout.LEVEL_UNIT,
+                rows[layout.MOVE_ROWS :] * layout.OUTPUT_UNIT,
+                self._value[None] * _VALUE_SCALE * layout.OUTPUT_UNIT,
+                self._layer * layout.LAYER_UNIT,
+                self._biases[None] * 2 * layout.LEVEL_UNIT,
+            ]
+            whole = torch.cat(parts).round().clamp(-32767, 32767).to(torch.int16)
+        return memoryview(whole.numpy().ravel())
+
+    def _rows(self) -> torch.Tensor:
+        rows = self._own + sum(self._shared.index_select(0, core) for core in self._cores)
+        return rows * torch.tensor([_VALUE_SCALE] + [1] * (LANES - 1))
+
+    def _forward(
+        self, rows: torch.Tensor, boards: NDArray[np.uint64]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        inputs = np.empty(4 * MAX_SIZE * len(boards), np.int32)
+        ends = np.zeros(len(boards) + 1, np.int32)
+        list_inputs(self._features, boards.ravel().data, inputs.data, ends.data)
+        first = functional.embedding_bag(
+            torch.from_numpy(inputs[: ends[-1]]), rows, torch.from_numpy(ends[:-1]), mode="sum"
+        )
+        hidden = _rectified(torch.addmm(self._biases, _rectified(first), self._layer))
+        return first[:, 0] + _VALUE_SCALE * (hidden @ self._value), hidden
+
+    def _surprise(
+        self, rows: torch.Tensor, boards: NDArray[np.uint64], hidden: torch.Tensor
+    ) -> torch.Tensor:
+        """At the move's being one of the best."""
+        moves = np.empty(((MAX_SIZE + 1) * len(boards), 4), np.int32)
+        moves = moves[: list_moves(self._features, boards.ravel().data, moves.ravel().data)]
+        board, window, capture, is_best = torch.from_numpy(moves.T.astype(np.int64))
+        takers = capture.nonzero()[:, 0]
+        vectors = rows.index_select(0, window)
+        vectors = vectors.index_add(0, takers, rows.index_select(0, capture[takers]))
+        odds = (vectors * hidden.index_select(0, board)).sum(1).clamp(-30, 30).exp()
+        totals = torch.zeros(len(boards)).index_add(0, board, odds)
+        of_best = torch.zeros(len(boards)).index_add(0, board, odds * is_best)
+        # The last term keeps the odds near 1, where the searches can hold them.
+        return (totals.log() - of_best.log() + 0.002 * totals.log() ** 2).mean()
+
+
+def _rectified(levels: torch.Tensor) -> torch.Tensor:
+    return functional.hardtanh(levels, 0, _MOST_LEVEL)
+
+
+def _batch(sources: Sequence[Examples], random: np.random.Generator) -> Examples:
+    picks = [random.integers(len(each.values), size=BATCH // len(sources)) for each in sources]
+    pairs = list(zip(sources, picks, strict=True))
+    return Examples(
+        np.concatenate([source.boards.take(pick, axis=0) for source, pick in pairs]),
+        np.concatenate([source.values[pick] for source, pick in pairs]),
+    )
+
+
+def _cores() -> NDArray[np.int64]:
+    """For each row, a number for its window's middle five points, and one for its middle three.
+    Rows of different kinds share none."""
+    numbers = np.asarray(window_numbers())
+    codes = np.unique(numbers, return_index=True)[1]
+    width = 2 * layout.REACH + 1
+    cores = np.tile(np.arange(layout.VALUE_ROW), (2, 1))
+    for level, core in enumerate(cores, 1):
+        kept = (1 << width - level) - (1 << level)
+        middles = numbers[codes & (kept | kept << width)]
+        core[: layout.WINDOWS] = middles
+        for first in (layout.KO_ROWS, layout.MOVE_ROWS):
+            core[first : first + layout.OPEN_WINDOWS] = first + middles[: layout.OPEN_WINDOWS]
+        core += level * layout.VALUE_ROW
+    return np.unique(cores, return_inverse=True)[1].reshape(cores.shape)
