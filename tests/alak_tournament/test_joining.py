@@ -23,6 +23,7 @@ def copy_of_sample(path, change_mcts=lambda engine: None):
     shutil.copytree(DATA / "results-format-1", path)
     settings = json.loads((path / "settings.json").read_text())
     change_mcts(next(engine for engine in settings["engines"] if engine["name"] == "mcts"))
+    settings["engines"][0]["settings"]["nodes"] = len(path.name)  # Greedy's, which it ignores.
     (path / "settings.json").write_text(json.dumps(settings))
     return path
 
@@ -41,7 +42,7 @@ def test_joined_folders_add_up_and_pairs_stay_within_their_folder(tmp_path):
     [lambda mcts: mcts.update(build="0" * 64), lambda mcts: mcts["settings"].update(nodes=7)],
 )
 def test_builds_and_limits_are_told_apart(tmp_path, change):
-    folders = copy_of_sample(tmp_path / "old"), copy_of_sample(tmp_path / "new", change)
+    folders = copy_of_sample(tmp_path / "old"), copy_of_sample(tmp_path / "newer", change)
     done = report(*folders, "--json", "--anchor=random=0", "--html", tmp_path / "both.html")
     rows = {row["name"]: row for row in json.loads(done.stdout)["standings"]}
     builds = [name for name in rows if name.startswith("mcts@")]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from alak_gtp.errors import InputError
 from alak_gtp.registry import published_ratings
 from alak_tournament.config.resolving import resolve
 from alak_tournament.events import Event, GameEnded, Listener, Started
@@ -13,7 +14,7 @@ from alak_tournament.rating.ladder import Ladder
 from alak_tournament.records import FAULTS
 from alak_tournament.reports.joining import build_tag
 from alak_tournament.runner import Runner
-from alak_tournament.settings import Settings
+from alak_tournament.settings import Entrant, Settings
 from alak_tournament.statistics.match import moments
 from alak_tournament.statistics.tally import Tally
 from alak_tournament.storage.job_folder import job_folder
@@ -30,6 +31,8 @@ class Rater:
         self.ladder = Ladder({name: ratings[name] for name in ratings if name.startswith("level-")})
         first = next(iter(self.ladder.levels))
         self.settings = resolve(None, {**keys, "engine": [spec, first]})
+        if len(self.settings.names) > 2:
+            raise InputError(f"{spec} matches several engines; rate one at a time")
         manifest = describe(self.settings)
         self._build = build_tag(manifest.engines[0])
         self.folder = job_folder("rate", self.name, manifest)
@@ -67,7 +70,7 @@ class Rater:
         conditions, names = self.settings.conditions, list(self.ladder.levels)
         rated, other = conditions.entrants
         name = f"{level}-2" if level == rated.name else level
-        unlimited = replace(other, name=name, engine=level, time=None, nodes=None, depth=None)
+        unlimited = Entrant(name, engine=level, home=other.home)
         seed = conditions.seed * len(names) + names.index(level)  # Each level has its own openings.
         return replace(
             self.settings,

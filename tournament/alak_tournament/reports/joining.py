@@ -4,19 +4,21 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from alak_gtp.errors import unknown_name
+from alak_gtp.registry import published_ratings
 from alak_tournament.digests import digest
 from alak_tournament.records import GameRecord
 from alak_tournament.settings import Anchor
 from alak_tournament.statistics.summary import Summary, summarise
 from alak_tournament.statistics.tally import Tally
 from alak_tournament.storage.folder import Folder
-from alak_tournament.storage.manifest import EngineEntry
+from alak_tournament.storage.manifest import EngineEntry, Manifest
 
-_PLAY_SETTINGS = ("engine", "command", "options", "startup", "setup", "nodes", "depth", "pace")
+_HOW_IT_RUNS = ("engine", "command", "options", "startup", "setup")
+_LIMITS = ("nodes", "depth", "pace")
 _TAG_LENGTH = 6
 
 
@@ -29,15 +31,7 @@ class Joined:
         self.manifest = manifests[0] if len(manifests) == 1 else None
         self.torn: set[Path] = set()  # Folders whose last record was found cut short.
         self._counts: dict[Path, int] = {}
-        tags = [{e.name: build_tag(e) for e in each.engines} if each else {} for each in manifests]
-        builds = defaultdict(set)
-        for of_folder in tags:
-            for name, tag in of_folder.items():
-                builds[name].add(tag)
-        self._labels = [
-            {name: f"{name}@{tag}" if len(builds[name]) > 1 else name for name, tag in each.items()}
-            for each in tags
-        ]
+        self._labels = _labels(manifests)
 
     def builds(self) -> dict[str, list[Folder]]:
         """Where each `NAME@TAG` played."""
@@ -72,10 +66,28 @@ class Joined:
         return summarise(tally, own.sprt if own else None, anchor or (own.anchor if own else None))
 
 
+def _labels(manifests: list[Manifest | None]) -> list[dict[str, str]]:
+    """For each folder, what its engines are called among all the others."""
+    fields = [manifest.engines if manifest else [] for manifest in manifests]
+    namesakes = defaultdict(list)
+    for engine in chain.from_iterable(fields):
+        namesakes[engine.name].append(engine)
+    shared = {
+        name
+        for name, engines in namesakes.items()
+        if len(engines) > 1 and len(set(map(build_tag, engines))) > 1
+    }
+    return [
+        {e.name: f"{e.name}@{build_tag(e)}" if e.name in shared else e.name for e in engines}
+        for engines in fields
+    ]
+
+
 def build_tag(engine: EngineEntry) -> str:
-    """The same code is another player under other options or limits."""
-    settings = [engine.settings.get(key) for key in _PLAY_SETTINGS]
-    player = [engine.build, engine.time and engine.time.control, settings]
+    """The same code is another player under other options, or limits that it heeds."""
+    player: list[object] = [engine.build, *map(engine.settings.get, _HOW_IT_RUNS)]
+    if engine.settings.get("engine") not in published_ratings():
+        player += [engine.time and engine.time.control, *map(engine.settings.get, _LIMITS)]
     return digest(json.dumps(player, sort_keys=True)).hex()[:_TAG_LENGTH]
 
 

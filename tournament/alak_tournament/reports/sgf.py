@@ -1,7 +1,7 @@
 """A record as SGF, with each move's time and search as its comment."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import cycle
 
 from alak_gtp.errors import InputError, unknown_name
@@ -11,6 +11,8 @@ from alak_gtp.gtp.controller.errors import with_stderr
 from alak_gtp.sgf.writer import game_tree, move_node
 from alak_gtp.text import printable
 from alak_tournament.records import GameRecord, Search
+
+_empty_board = lru_cache(Game)  # Only ever read.
 
 
 def chosen_games(
@@ -45,7 +47,7 @@ def record_to_sgf(record: GameRecord, square: bool = False) -> str:
     searches = record.searches or [None] * len(played)
     for index, seconds, search in zip(played, record.move_seconds or (), searches, strict=False):
         nodes[index] += f"C[{seconds:.4f} s{_found(search) if search else ''}]"
-    start = Game(record.size, record.rules, record.komi)
+    start = _empty_board(record.size, record.rules, record.komi)
     return game_tree(start, nodes, properties, square=square)
 
 
