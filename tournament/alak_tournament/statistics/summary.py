@@ -113,7 +113,7 @@ def summarise(tally: Tally, hypotheses: Hypotheses | None, anchor: Anchor | None
 
 def _ratings(samples: dict[tuple[str, str], list[int]], anchor: Anchor | None) -> dict[str, Rating]:
     if len(samples) > 1:
-        from alak_tournament.statistics.ratings import fit_ratings  # SciPy is slow to import.
+        from alak_tournament.statistics.ratings import fit_ratings  # NumPy is slow to import.
 
         return fit_ratings(samples, anchor)
     ratings = {}
