@@ -53,15 +53,17 @@ def start_commands(start: Game, listed: Container[str], seed: int | None = None)
     commands = ["clear_board", f"komi {format_number(start.komi)}"]
     if seed is not None and "set_random_seed" in listed:
         commands.append(f"set_random_seed {seed}")
+    if not (start.position.own or start.position.foe):
+        return commands
     stones = [
         (BLACK if mark == "x" else WHITE, move)
         for mark, move in zip(start.board, STONES, strict=False)
         if mark != "."
     ]
-    if stones and "set_position" in listed:
+    if "set_position" in listed:
         return [*commands, "set_position " + " ".join(f"{c} {move}" for c, move in stones)]
     # Without suicide every run has an empty neighbour, so playing the stones captures nothing.
-    if stones and rules_named(start.rules).suicide:
+    if rules_named(start.rules).suicide:
         message = "cannot be given setup stones, since it does not list `set_position`"
         raise EngineRefusalError(message, "set_position")
     return commands + [PLAY[colour][move] for colour, move in stones]

@@ -47,9 +47,11 @@ class PosixProcess(Process):
 
     def write(self, data: bytes, deadline: float) -> None:
         pipe = self._stdin.fileno()
-        while data:
+        while True:
             try:
-                data = data[os.write(pipe, data) :]
+                if (written := os.write(pipe, data)) == len(data):
+                    return
+                data = data[written:]
             except BrokenPipeError:
                 raise self._gone("closed its input") from None
             except BlockingIOError:

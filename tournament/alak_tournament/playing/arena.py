@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import BLACK, PASS, STONES, Colour, Move
+from alak_gtp.game.notation import BLACK, PASS, STONES, WHITE, Colour, Move
 from alak_tournament.events import GameBegan, Listener, MovePlayed, Warned
 from alak_tournament.playing.freezes import freeze_watch
 from alak_tournament.playing.player import GtpPlayer
@@ -101,14 +101,15 @@ class Arena:
 
         if conditions.reports_moves:
             listener(GameBegan(fixture.id, names[0], names[1], fixture.opening))
-        for colour, index in zip(Colour, seats, strict=True):
-            if failure := self.absent.get(index):
-                for move in fixture.opening:
-                    game.play(move)
-                outcome = forfeit(colour, Fault(Forfeit.NO_START, failure.detail))
-                return self._record(fixture, game, outcome, None, failure.stderr)
+        if failure := self.absent.get(fixture.black) or self.absent.get(fixture.white):
+            for move in fixture.opening:
+                game.play(move)
+            guilty = BLACK if fixture.black in self.absent else WHITE
+            outcome = forfeit(guilty, Fault(Forfeit.NO_START, failure.detail))
+            return self._record(fixture, game, outcome, None, failure.stderr)
+        heading = f"Game {fixture.id}: {names[0]} as Black, {names[1]} as White"
         for index in seats:
-            roster.mark(index, f"Game {fixture.id}: {names[0]} as Black, {names[1]} as White")
+            roster.mark(index, heading)
         black, white = players = roster.players[fixture.black], roster.players[fixture.white]
         on_move = report if conditions.reports_moves else None
         seed = self._seed(fixture)
@@ -117,7 +118,8 @@ class Arena:
         cpu_seconds = round(black.workload.end_game(), 6), round(white.workload.end_game(), 6)
         for player in players:
             player.process.collect_stderr()
-            self._warn_of_habits(player, listener)
+            if player.is_watched or player.is_slow_to_report:
+                self._warn_of_habits(player, listener)
         stderr = ""
         if outcome.guilty:
             stderr = self._penalise(seats[outcome.guilty is not BLACK], outcome.reason)

@@ -40,7 +40,7 @@ class GtpPlayer:
         self._start = Game(conditions.size, conditions.rules, conditions.komi)
         self._listed: frozenset[str] = frozenset()
         self.workload = Workload(ProcessorMeter(self.process))
-        self.is_slow_to_report = self._reports = self._is_watched = False
+        self.is_slow_to_report = self._reports = self.is_watched = False
         self._report_credit = 1.0
         self._turns_as: dict[Colour, dict[Move | None, _Turn]] = {BLACK: {}, WHITE: {}}
         self._take(BLACK)
@@ -63,7 +63,7 @@ class GtpPlayer:
 
     def begin(self, colour: Colour, opening: Opening, seed: int) -> None:
         self._take(colour)
-        self._is_watched = self.workload.begin_game()
+        self.is_watched = self.workload.begin_game()
         commands = start_commands(self._start, self._listed, seed)
         if self.dialect.settings:
             commands.append(self.dialect.settings)
@@ -88,23 +88,24 @@ class GtpPlayer:
             commands, sent = turn
         else:
             commands, sent = self._turns[last] = self._turn(last, time_left)
-        if self._is_watched:
+        if self.is_watched:
             self.workload.begin_turn()
-        waiting_for = commands[0]
+        replies: tuple[Reply, ...] = ()
         started = monotonic()
-        deadline = started + patience
         try:
-            replies = connection.exchange(sent, len(commands), deadline)
-            for waiting_for in commands[len(replies) :]:
-                accepted(waiting_for, reply := connection.receive(deadline))
-                replies = (reply,)
+            replies = connection.exchange(sent, expected := len(commands), started + patience)
+            while len(replies) < expected:
+                reply = connection.receive(started + patience)
+                accepted(commands[len(replies)], reply)
+                replies += (reply,)
             seconds = monotonic() - started
             search = self._last_search() if self._reports else None
             if connection.reader.unfinished and connection.reader.next_reply():
                 raise Fault(Forfeit.PROTOCOL_ERROR, "gave more replies than it got commands")
         except ProcessError as error:
+            waiting_for = commands[min(len(replies), len(commands) - 1)]
             raise self._fault(error, waiting_for, monotonic() - started) from None
-        if self._is_watched:
+        if self.is_watched:
             self.workload.end_turn()
         return replies[-1].text, seconds, search
 

@@ -26,10 +26,12 @@ class Workload:
 
     def begin_game(self) -> bool:
         """Whether to call `begin_turn` and `end_turn` in this game."""
+        before, self._began = self._began, monotonic()
+        if self._began - before < _QUICK_GAME_SECONDS:
+            return False
         self._booked = self._meter.seconds()
         self._rested_since = None
-        before, self._began = self._began, monotonic()
-        return self._began - before > _QUICK_GAME_SECONDS
+        return True
 
     def begin_turn(self) -> None:
         if self._rested_since:
@@ -43,5 +45,6 @@ class Workload:
         self._rested_since = monotonic(), seconds
 
     def end_game(self) -> float:
-        """Its seconds since `begin_game`."""
-        return max(self._meter.seconds() - self._booked, 0)
+        """Its seconds in this game."""
+        before, self._booked = self._booked, self._meter.seconds()
+        return max(self._booked - before, 0)

@@ -16,7 +16,7 @@ from alak_tournament.pools.pool import TICK_SECONDS, Delivery, Unrepeated, witho
 from alak_tournament.schedule import Dealer
 from alak_tournament.settings import Conditions
 
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.2
 _CLOSE_SECONDS = 1.5
 
 

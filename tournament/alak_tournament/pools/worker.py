@@ -24,7 +24,7 @@ from alak_tournament.pools.pool import Delivery
 from alak_tournament.schedule import Fixture
 
 # Waking the runner costs about as much as a game of instant moves, so those wait for company.
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.1
 
 
 class _Outbox:
@@ -57,7 +57,7 @@ class _Outbox:
     def _send_stragglers(self) -> None:
         """The game after a quick one may be long."""
         while True:
-            time.sleep(2 * _GATHER_SECONDS)
+            time.sleep(_GATHER_SECONDS)
             with self._lock:
                 if self._events and time.monotonic() >= self._due + _GATHER_SECONDS:
                     self.flush()
