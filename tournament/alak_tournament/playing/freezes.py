@@ -15,15 +15,21 @@ _BEAT_SECONDS = 0.05
 _SHORTEST_FREEZE = 0.2  # The default margin absorbs a shorter one.
 
 
+def _busy_seconds() -> float:
+    return time.process_time() + platform_body().seconds_queued()
+
+
 class _Beat(NamedTuple):
+    """We may lose the core between any two readings, so the clocks' are bracketed."""
+
+    busy_before: float
     steady: float
     calendar: float  # Only this clock runs on while a laptop sleeps.
-    busy: float
+    busy_after: float
 
     @classmethod
     def now(cls) -> "_Beat":
-        busy = time.process_time() + platform_body().seconds_queued()
-        return cls(time.monotonic(), time.time(), busy)
+        return cls(_busy_seconds(), time.monotonic(), time.time(), _busy_seconds())
 
     @property
     def age(self) -> float:
@@ -33,9 +39,10 @@ class _Beat(NamedTuple):
 class FreezeWatch:
     def __init__(self) -> None:
         self._freezes = 0
-        self._last = _Beat.now()
         self._has_beaten = threading.Condition()
-        threading.Thread(target=self._beat, daemon=True).start()
+        with self._has_beaten:
+            threading.Thread(target=self._beat, daemon=True).start()
+            self._has_beaten.wait()
 
     def count(self) -> int:
         """The freezes so far, including one from which the caller was the first to wake."""
@@ -47,14 +54,15 @@ class FreezeWatch:
         return self._freezes
 
     def _beat(self) -> None:
+        last = beat = _Beat.now()  # Each thread has its own waits, so only this one's compare.
         while True:
-            time.sleep(_BEAT_SECONDS)
-            last, beat = self._last, _Beat.now()
             gap = max(beat.steady - last.steady, beat.calendar - last.calendar)
             with self._has_beaten:
-                self._freezes += gap - (beat.busy - last.busy) > _SHORTEST_FREEZE
+                self._freezes += gap - (beat.busy_after - last.busy_before) > _SHORTEST_FREEZE
                 self._last = beat
                 self._has_beaten.notify_all()
+            time.sleep(_BEAT_SECONDS)
+            last, beat = beat, _Beat.now()
 
 
 @cache
