@@ -14,13 +14,24 @@ def as_told(game: Game, *, alternating: bool) -> tuple[Game, Moves]:
     `alternating` is for a program that may ignore a move's colour, as small ones do. Its start is
     an empty board, and Black and White take turns.
     """
-    start, moves = game.at_start(), game.history
+    start, moves = _from_last_lifted_ko(game.at_start(), game.history)
     if alternating:
         start, moves = _from_last_double_turn(game, start, moves)
     start, lead_in = _before_ko_and_passes(start)
     if alternating:
         start, lead_in = Game(start.size, start.rules, start.komi), _placing(start) + lead_in
     return start, lead_in + moves
+
+
+def _from_last_lifted_ko(start: Game, moves: Moves) -> tuple[Game, Moves]:
+    """Giving the turn away and back lifts a ko ban, which no command can do."""
+    replay, skipped = start.copy(), 0
+    for number, (colour, move) in enumerate(moves):
+        if replay.position.ko and colour == replay.to_move and move in replay.ko_points:
+            replay = replay.with_turn(colour.opponent).with_turn(colour)
+            start, skipped = Game.from_text(replay.to_text()), number
+        replay.play_as(colour, move)
+    return start, moves[skipped:]
 
 
 def _from_last_double_turn(game: Game, start: Game, moves: Moves) -> tuple[Game, Moves]:

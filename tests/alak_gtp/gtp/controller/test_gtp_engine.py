@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from alak_gtp import (
@@ -103,6 +103,7 @@ def wander(game, chance, rules=RULE_SETS):
 
 
 @given(st.integers(0, 2**32), st.booleans())
+@example(439, False)  # A ko that was lifted by giving the turn away and back.
 def test_a_game_is_told_as_one_that_plays_alike(seed, alternating):
     chance, game = random.Random(seed), Game(6)
     for _ in range(30):
