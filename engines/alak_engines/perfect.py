@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from alak_engines.alphabeta.engine import AlphaBetaEngine
 from alak_engines.search.engine import Report, start_thinking
+from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.player import choose_from
 from alak_engines.solver.store import is_due
 from alak_engines.solver.supply import TableSupply
@@ -23,8 +24,10 @@ class PerfectEngine(Engine):
 
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "threads": Option(1, "threads that build a table, or search", minimum=1, maximum=256),
-        "memory": Option(1024, "MB for building or holding a table", minimum=1, maximum=1_000_000),
-        "wait": Option(0.0, "seconds that a table may take for a move to wait for it", minimum=0),
+        "memory": Option(1024, "MB for building a table", minimum=1, maximum=1_000_000),
+        "wait": Option(
+            0.0, "wait for a table that takes up to these seconds; build no other", minimum=0
+        ),
     }
 
     _supply: TableSupply | None = None
@@ -53,37 +56,57 @@ class PerfectEngine(Engine):
 
     def _decide(self, game: Game, limits: Limits, report: Report | None) -> Choice:
         limits, should_stop = start_thinking(game, limits)
-        started = time.monotonic()
-        seconds = math.inf if limits.seconds is None else limits.seconds
         supply = self._supply_for(game)
-        give_up = min(started + _WAITING_SHARE * seconds, supply.started + _PATIENCE_SECONDS)
-        if self.options["wait"] and is_due(game.size, game.rules, self.options["wait"]):
-            give_up = math.inf
+        if not supply:
+            return self._search(game, limits, report)
+        self._wait_for(supply, limits)
+        if self.options["wait"]:  # That was not the move's own time.
+            limits, should_stop = start_thinking(game, limits)
+        while True:
+            if not supply.table:
+                self._explain(supply)
+                searching = limits._replace(stop=lambda: self._has_table() or should_stop())
+                choice = self._search(game, searching, report)
+                if not supply.table:
+                    return choice
+            try:
+                choice = choose_from(
+                    supply.table, game, limits, should_stop, self.random, with_lines=bool(report)
+                )
+            except DamagedTableError:
+                supply = self._order(game, damaged=True)
+                self._wait_for(supply, limits)
+                continue
+            if report:
+                report(choice)
+            return choice
+
+    def _has_table(self) -> bool:
+        return bool(self._supply and self._supply.table)
+
+    def _supply_for(self, game: Game) -> TableSupply | None:
+        if self._supply and (self._supply.size, self._supply.rules) == (game.size, game.rules):
+            return self._supply
+        if self.options["wait"] and not is_due(game.size, game.rules, self.options["wait"]):
+            return None
+        return self._order(game, damaged=False)
+
+    def _order(self, game: Game, *, damaged: bool) -> TableSupply:
+        if self._supply:
+            self._supply.cancel()
+            self._supply.table = None  # Windows cannot replace a file that is mapped.
+        threads, allowance = self.options["threads"], self.options["memory"] << 20
+        self._supply = TableSupply(game.size, game.rules, threads, allowance, damaged)
+        return self._supply
+
+    def _wait_for(self, supply: TableSupply, limits: Limits) -> None:
+        give_up = math.inf
+        if not self.options["wait"]:
+            share = _WAITING_SHARE * (math.inf if limits.seconds is None else limits.seconds)
+            give_up = min(time.monotonic() + share, supply.started + _PATIENCE_SECONDS)
         while (left := give_up - time.monotonic()) > 0 and not limits.stop():
             if supply.finished.wait(min(left, _POLL_SECONDS)):
                 break
-        if not supply.table:
-            self._explain(supply)
-            searching = limits._replace(stop=lambda: bool(supply.table) or should_stop())
-            choice = self._search(game, searching, report)
-            if not supply.table:
-                return choice
-
-        choice = choose_from(
-            supply.table, game, limits, should_stop, self.random, with_lines=report is not None
-        )
-        if report:
-            report(choice)
-        return choice
-
-    def _supply_for(self, game: Game) -> TableSupply:
-        supply = self._supply
-        if not supply or (supply.size, supply.rules) != (game.size, game.rules):
-            if supply:
-                supply.cancel()
-            threads, allowance = self.options["threads"], self.options["memory"] << 20
-            supply = self._supply = TableSupply(game.size, game.rules, threads, allowance)
-        return supply
 
     def _search(self, game: Game, limits: Limits, report: Report | None) -> Choice:
         if not self._searcher:

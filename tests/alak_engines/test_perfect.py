@@ -70,6 +70,9 @@ def test_near_the_move_limit_it_plays_for_the_real_result(rules, monkeypatch):
         best = perfect_choice(game).candidates[0]
         expected, mover = real_result(game), game.to_move
         overruled += expected != sign(value_of(table_for(7, rules), game))
+        for each in perfect_choice(game).candidates:
+            by_table = {v.move: v.margin for v in move_values(table_for(7, rules), game)}[each.move]
+            assert each.exact == (each.proven and each.margin == by_table)
         assert (best.proven, best.win_rate) == (True, (expected + 1) / 2)
         game.play(best.move)
         assert (sign(game.margin(mover)) if game.is_over else -real_result(game)) == expected
@@ -92,6 +95,7 @@ def test_it_saves_a_lost_game_by_forcing_a_third_repetition():
     assert value_of(table_for(7, "alak"), game) < 0
     best = perfect_choice(game).candidates[0]
     assert (best.win_rate, best.proven) == (0.5, True)
+    assert not best.exact
     while not game.is_over:
         game.play(perfect_choice(game).move)
     assert game.result == "0"
@@ -143,13 +147,14 @@ def test_it_answers_while_the_table_is_held_up_and_uses_the_table_once_it_comes(
     monkeypatch.setattr(store, "build_table", lambda *words: released.wait() and build(*words))
     engine, game = load_engine("perfect"), Game(9)
     try:
-        assert engine.choose(game, Limits(seconds=0.05)).move in game.legal_moves()
+        choice = engine.choose(game, Limits(seconds=0.05))
+        assert {each.exact for each in choice.candidates} == {False}
         assert "not ready yet, so perfect is searching instead" in caplog.text
     finally:
         released.set()
     assert engine._supply.finished.wait(60)
     choice = engine.choose(game, Limits(seconds=0))
-    assert [each.proven for each in choice.candidates] == [True] * 10
+    assert [each.exact for each in choice.candidates] == [True] * 10
 
 
 @pytest.mark.parametrize("words", [["--size", 40], ["--size", 13, "--option", "memory=2"]])
@@ -163,7 +168,7 @@ def test_it_follows_changes_of_size_and_rules(tmp_path):
     script = "boardsize 6\nplay b c1\ngenmove w\nalak-rules baljeu\nboardsize 3\ngenmove b\n"
     replies = gtp_replies(script, "perfect", "--move-time", 30, ALAK_CACHE=str(tmp_path))
     assert (replies[2], replies[5]) == ("= B1", "= B1")
-    assert "alak-6.v1.table" in os.listdir(tmp_path)
+    assert "alak-6.v2.table" in os.listdir(tmp_path)
 
 
 def test_it_quits_cleanly_in_the_middle_of_a_build(tmp_path):
@@ -175,3 +180,21 @@ def test_it_quits_cleanly_in_the_middle_of_a_build(tmp_path):
 def test_a_finished_game_is_refused():
     with pytest.raises(InputError, match="over"):
         load_engine("perfect").choose(game_after("pass pass"), Limits())
+
+
+def test_told_to_wait_it_is_exact_from_a_cold_cache_or_builds_nothing(
+    tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setenv("ALAK_CACHE", str(tmp_path))
+    engine = load_engine("perfect", wait=30)
+    assert not engine.choose(Game(17), Limits(nodes=50)).candidates[0].exact
+    assert (os.listdir(tmp_path), caplog.text) == ([], "")
+    choice = engine.choose(Game(8), Limits(seconds=0.001))
+    assert {each.exact for each in choice.candidates} == {True}
+    assert choice.candidates[0].margin == 3
+
+
+def test_a_cached_table_serves_the_first_move_whatever_the_memory():
+    table_for(12, "alak")
+    choice = load_engine("perfect", memory=1).choose(Game(12), Limits(seconds=0))
+    assert (choice.candidates[0].exact, choice.candidates[0].margin) == (True, 1)

@@ -6,79 +6,107 @@ rule set builds a table, which is then cached.
 """
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 
-from alak_engines.solver.progress import showing_progress
-from alak_engines.solver.store import obtain_table
-from alak_engines.solver.values import best_line, move_values
-from alak_gtp import BLACK, Game, InputError, Move
-from alak_gtp.cli.arguments import add_board_arguments, argument_type, positive_integer
+from alak_engines.solver.solution import Solution, solve
+from alak_gtp import Colour, Game, InputError, Move
+from alak_gtp.cli.arguments import add_board_arguments, argument_type, integer, positive_integer
 from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import warn
 from alak_gtp.game.notation import format_number, format_result, parse_moves
+from alak_gtp.game.rules import DEFAULT_SIZE
+from alak_gtp.progress import showing_progress
+from alak_gtp.sgf.files import load_game
 
 _SLOW_INTERPRETED_SIZE = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_board_arguments(parser)
+    parser.set_defaults(size=None, komi=None)
+    start = parser.add_mutually_exclusive_group().add_argument
     add = parser.add_argument
+    start("--board", metavar=".xx.o.", help="start from these stones, or a position's whole text")
+    add(
+        "--to-move",
+        type=argument_type(Colour.parse),
+        metavar="COLOUR",
+        help="whose turn it is on --board (default black)",
+    )
+    start("--load", metavar="FILE", help="start from a game in an SGF file")
+    add("--game", type=integer, metavar="N", help="which of its games, from 0 (default 0)")
+    add("--move", type=integer, metavar="N", help="after how many of its moves (default all)")
     add(
         "--moves",
         type=argument_type(parse_moves),
         default=[],
         metavar='"C1 B1"',
-        help="the moves that lead to the position (default none)",
+        help="moves to play from the start (default none)",
     )
     add("--threads", type=positive_integer, metavar="N", help="to build with (default all cores)")
     add("--json", action="store_true", help="print one JSON object")
 
 
 def run(arguments: Namespace) -> int:
-    game = Game(arguments.size, arguments.rules, arguments.komi)
+    game = _start(arguments)
     for number, move in enumerate(arguments.moves, start=1):
         try:
             game.play(move)
         except InputError as error:
             raise InputError(f"move {number}: {error}") from None
-    margins: dict[Move, float] = {}
-    line: tuple[Move, ...] = ()
-    value = game.margin(BLACK)
-    if not game.is_over:
-        margins, line = _solve(game, arguments.threads or os.cpu_count() or 1)
-        value = margins[line[0]]
-    print((_as_json if arguments.json else _as_text)(game, value, margins, line))
+    if not (is_compiled() or game.is_over) and game.size >= _SLOW_INTERPRETED_SIZE:
+        warn("running interpreted, so building a table is far slower")
+    with showing_progress(f"Solving {game.size} points of {game.rules}") as show:
+        solution = solve(game, threads=arguments.threads, progress=show)
+        answer = _as_json(solution) if arguments.json else _as_text(game, solution)
+    print(answer)
     return 0
 
 
-def _solve(game: Game, threads: int) -> tuple[dict[Move, float], tuple[Move, ...]]:
-    """Black's margin after each move, and the best line."""
-    if not is_compiled() and game.size >= _SLOW_INTERPRETED_SIZE:
-        warn("running interpreted, so building a table is far slower")
-    with showing_progress(f"Solving {game.size} points of {game.rules}") as watch:
-        table = obtain_table(game.size, game.rules, threads=threads, watch=watch)
-    values = move_values(table, game)
-    sign = 1 if game.to_move == BLACK else -1
-    margins = {each.move: sign * each.margin for each in values}
-    in_order = {move: margins[move] for move in game.legal_moves()}
-    return in_order, best_line(table, game, values[0].move)
+def _start(arguments: Namespace) -> Game:
+    if arguments.to_move and arguments.board is None:
+        raise InputError("--to-move needs --board")
+    if arguments.load is None and (arguments.game, arguments.move) != (None, None):
+        raise InputError("--game and --move need --load")
+    if arguments.load is not None:
+        game = load_game(arguments.load, arguments.rules, arguments.move, arguments.game or 0)
+    elif arguments.board is not None:
+        game = _on_board(arguments.board, arguments.to_move, arguments.rules)
+    else:
+        game = Game(arguments.size or DEFAULT_SIZE, arguments.rules)
+    if arguments.size not in (None, game.size):
+        raise InputError(f"the position has {game.size} points, but --size is {arguments.size}")
+    if arguments.komi is not None:
+        game.komi = arguments.komi
+    return game
 
 
-def _as_json(game: Game, value: float, margins: dict[Move, float], line: tuple[Move, ...]) -> str:
-    moves = {str(move): _plain(margin) for move, margin in margins.items()}
-    return json.dumps({"value": _plain(value), "moves": moves, "line": list(map(str, line))})
+def _on_board(text: str, to_move: Colour | None, rules: str) -> Game:
+    board, *facts = text.split() or [""]
+    if to_move and not (facts and "=" not in facts[0]):
+        facts.insert(0, to_move)
+    game = Game.from_text(" ".join([board, *facts]), rules)
+    if to_move not in (None, game.to_move):
+        raise InputError(f"--board has {game.to_move} to move, but --to-move is {to_move}")
+    return game
+
+
+def _as_json(solution: Solution) -> str:
+    moves = {str(move): _plain(margin) for move, margin in solution.moves.items()}
+    line = list(map(str, solution.line))
+    return json.dumps({"value": _plain(solution.value), "moves": moves, "line": line})
 
 
 def _plain(number: float) -> object:
     return json.loads(format_number(number))
 
 
-def _as_text(game: Game, value: float, margins: dict[Move, float], line: tuple[Move, ...]) -> str:
+def _as_text(game: Game, solution: Solution) -> str:
+    value, line = solution.value, solution.line
     rows = [str(game), "", f"Value: {_result(value)}"]
     if line:
         rows += [f"Best line: {' '.join(map(str, line))}{_unfinished(game, line)}", ""]
-    for move, margin in margins.items():
+    for move, margin in solution.moves.items():
         rows.append(f"{move!s:<5} {_result(margin):<7} {'best' * (margin == value)}".rstrip())
     return "\n".join(rows)
 
@@ -87,7 +115,7 @@ def _result(margin: float) -> str:
     return format_result(margin) if margin else "draw"
 
 
-def _unfinished(game: Game, line: tuple[Move, ...]) -> str:
+def _unfinished(game: Game, line: list[Move]) -> str:
     game = game.copy()
     for move in line:
         game.play(move)

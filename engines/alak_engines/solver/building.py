@@ -4,84 +4,101 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Event, Thread
-from typing import NamedTuple
+from typing import TypeVar
 
 from alak_engines.solver.kernels.index import StateIndex
-from alak_engines.solver.kernels.sweeps import BLOCK, Agenda, Slice
-from alak_engines.solver.table import Table
+from alak_engines.solver.kernels.sweeps import BLOCK, Agenda, Sweeper
+from alak_engines.solver.table import Table, array_bytes
+from alak_gtp.buffers import zeros
 from alak_gtp.compilation import is_compiled
 from alak_gtp.game.kernels.bitboard import Line
+from alak_gtp.progress import Show
 
-# While more than this share of boards changes, finding their predecessors costs more than it saves.
-_BUSY_SHARE = 0.1
+_BLOCKS_IN_A_TASK = 8192  # Some milliseconds of work. A change has 18 bits for its board.
 
-
-class Progress(NamedTuple):
-    stage: str
-    done: float  # A rough share of the whole work, since the number of sweeps is not known.
-
-
-Watcher = Callable[[Progress], None]
-"""Called every few milliseconds on the thread that asked for a table. It may raise to give up."""
+_Worker = TypeVar("_Worker")
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 
 
-def unwatched(progress: Progress) -> None:
-    """The watcher that does nothing."""
+def unwatched(stage: str, done: float) -> None:
+    """Shows nothing."""
 
 
-def build_table(line: Line, threads: int = 1, watch: Watcher = unwatched) -> Table:
+def build_table(line: Line, threads: int = 1, watch: Show = unwatched) -> Table:
+    """`watch` is called every few milliseconds on this thread, and may raise to give up."""
     index = StateIndex(line)
-    length = BLOCK * (1024 if is_compiled() else 8)
+    length = BLOCK * (_BLOCKS_IN_A_TASK if is_compiled() else 16)
     ranges = [(at, min(at + length, index.boards)) for at in range(0, index.boards, length)]
-    tick = partial(watch, Progress("listing moves", 0))
-    _share_out([partial(index.lay_out, *each) for each in ranges], 1, tick)
-    table = Table(index)
-    agenda = Agenda(index)
-    slices = [Slice(agenda, table.bounds, table.settled, *each) for each in ranges]
-    _share_out([each.link for each in slices], threads, tick)
-    busy = True
-    while True:
-        tick = partial(watch, _progress(line, table.sweeps))
-        changes = _share_out([partial(each.evaluate, busy) for each in slices], threads, tick)
-        if not changes:
-            return table
-        table.sweeps += 1
-        busy = changes > _BUSY_SHARE * index.boards
-        _share_out([partial(each.commit, table.sweeps, not busy) for each in slices], threads, tick)
+    tick = partial(watch, "numbering states", 0)
+    ko_starts = zeros("Q", array_bytes(index.boards, 0)[0] // 8)
+    _share_out(lambda _, each: index.lay_out(ko_starts, *each), ranges, [None], tick)
+    states = ko_starts[(index.boards + 3) // 4] >> 32
+    bounds, settled = (zeros("h", each // 2) for each in array_bytes(index.boards, states)[1:])
+    arrays = ko_starts, bounds, settled
+    agenda = Agenda(index.boards)
+    sweepers = [Sweeper(index, agenda, arrays, length) for _ in ranges[:threads]]
+    _share_out(lambda sweeper, each: sweeper.open(*each), ranges, sweepers, tick)
+    # Where a pass ends the game, the first sweep already counts that move.
+    sweep = first = int(line.passing)
+    while _sweep(sweep, sweep == first, ranges, sweepers, partial(watch, *_progress(line, sweep))):
+        sweep += 1
+    return Table(index, states, arrays)
 
 
-def _progress(line: Line, sweeps: int) -> Progress:
+def _sweep(
+    number: int,
+    first: bool,
+    ranges: Sequence[tuple[int, int]],
+    sweepers: Sequence[Sweeper],
+    tick: Callable[[], None],
+) -> bool:
+    """Whether anything changed."""
+    found = _share_out(
+        lambda sweeper, each: (sweeper.evaluate(*each, first), each[0]), ranges, sweepers, tick
+    )
+    changes = [each for each in found if each[0]]
+    _share_out(lambda sweeper, each: sweeper.commit(*each, number), changes, sweepers, tick)
+    return bool(changes)
+
+
+def _progress(line: Line, sweeps: int) -> tuple[str, float]:
     """Sweeps get cheaper, about geometrically, and last longer where prisoners score."""
     scale = line.size**2 / (3 if line.scores_prisoners else 6)
-    return Progress(f"sweep {sweeps + 1}", 1 - math.exp(-sweeps / scale))
+    return f"sweep {sweeps}", 1 - math.exp(-sweeps / scale)
 
 
 def _share_out(
-    tasks: Sequence[Callable[[], int | None]], threads: int, tick: Callable[[], None]
-) -> int:
-    """Do every task, and add up what they return. Only this thread calls `tick`."""
+    work: Callable[[_Worker, _Task], _Result],
+    tasks: Sequence[_Task],
+    workers: Sequence[_Worker],
+    tick: Callable[[], None],
+) -> list[_Result]:
+    """Do every task, with a thread for each worker. Only this thread calls `tick`."""
     tick()
     waiting = iter(tasks)
-    results: list[int] = []
+    results: list[_Result] = []
     failures: list[Exception] = []
     abandoned = Event()
 
-    def help_out() -> None:
+    def help_out(worker: _Worker) -> None:
         try:
             for task in waiting:
-                results.append(task() or 0)
+                results.append(work(worker, task))
                 if abandoned.is_set():
                     break
         except Exception as failure:
             failures.append(failure)
 
     # A pool's threads would keep a process that has been told to quit alive.
-    helpers = [Thread(target=help_out, daemon=True) for _ in range(min(threads, len(tasks)) - 1)]
+    helpers = [
+        Thread(target=help_out, args=[each], daemon=True) for each in workers[1 : len(tasks)]
+    ]
     try:
         for helper in helpers:
             helper.start()
         for task in waiting:
-            results.append(task() or 0)
+            results.append(work(workers[0], task))
             tick()
     finally:
         abandoned.set()
@@ -90,4 +107,4 @@ def _share_out(
                 helper.join()
     if failures:
         raise failures[0]
-    return sum(results)
+    return results

@@ -4,18 +4,22 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
+from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import RunError
 from alak_gtp.game.rules import rules_named
 
 MAX_STATES = 2**31 - 1  # A state's number is a C int.
+_INTERPRETED_SLOWNESS = 200
 _INTERPRETER_BYTES = 30 << 20
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Cost(NamedTuple):
+    """Of building a table. Once cached it is mapped, and needs no memory of its own."""
+
     states: int
-    to_build: int  # Bytes of memory.
-    to_hold: int  # Bytes of memory once built, and of disk.
+    memory: int  # Bytes.
+    seconds: float  # On one core.
 
 
 class TooLargeError(RunError):
@@ -23,20 +27,21 @@ class TooLargeError(RunError):
 
 
 def estimate(size: int, rules: str) -> Cost:
-    """Counting would take too long, so this extends the growth seen up to 17 points."""
-    if not rules_named(rules).suicide:
-        boards, states = 1.91e6 * 2.77 ** (size - 15), 5.36e6 * 2.832 ** (size - 15)
+    """Counting would take too long, so this extends the growth seen on smaller boards."""
+    if rules_named(rules).suicide:
+        boards, with_ko = 7.18e6 * 3.0 ** (size - 15), 8.44e6 * 3.19 ** (size - 15)
     else:
-        boards, states = 7.18e6 * 3.0 ** (size - 15), 15.63e6 * 3.093 ** (size - 15)
-    to_hold = 4 * boards + 4 * states
-    moves = boards * (size / 3 + rules_named(rules).passing)
-    return Cost(round(states), round(to_hold + 4 * moves + 4 * boards + 2 * states), round(to_hold))
+        boards = (1.94e6 if size % 2 else 1.76e6) * 2.77 ** (size - 15)
+        with_ko = 2.35e6 * 2.93 ** (size - 15)
+    states = boards * (1 + rules_named(rules).passing) + with_ko
+    seconds = 13 * (states / 6e6) ** 1.2 * (1 if is_compiled() else _INTERPRETED_SLOWNESS)
+    return Cost(round(states), round(4 * states + 11 * boards), seconds)
 
 
-def check_fits(size: int, rules: str, *, built: bool, allowance: int | None) -> None:
-    """Raise `TooLargeError` unless the table fits in `allowance` bytes, and in free memory."""
+def check_fits(size: int, rules: str, allowance: int | None) -> None:
+    """Raise `TooLargeError` unless building fits in `allowance` bytes, and in free memory."""
     cost = estimate(size, rules)
-    needed = cost.to_hold if built else cost.to_build
+    needed = cost.memory
     if allowance is not None and needed > allowance:
         obstacle = f"{format_bytes(allowance)} is allowed"
     elif needed > _INTERPRETER_BYTES and needed > (free := _free_memory()):
@@ -52,8 +57,8 @@ def check_fits(size: int, rules: str, *, built: bool, allowance: int | None) -> 
 
 
 def format_bytes(amount: float) -> str:
-    amount /= 1 << 20
-    for unit in ("MB", "GB", "TB", "PB"):
+    amount /= 1024
+    for unit in ("KB", "MB", "GB", "TB", "PB"):
         if amount < 999.5:
             return f"{amount:.3g} {unit}"
         amount /= 1024

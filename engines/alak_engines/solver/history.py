@@ -46,10 +46,7 @@ def audit(
 ) -> Audit:
     """Reorder `values`, best first, by what can really happen. `should_stop` gets a node count."""
     mover = game.to_move
-    provers = {
-        goal: Prover(table.index, table.bounds, table.settled, lambda _: should_stop(nodes()))
-        for goal in (WIN, DRAW)
-    }
+    provers = {goal: Prover(table.reader, lambda _: should_stop(nodes())) for goal in (WIN, DRAW)}
 
     def nodes() -> int:
         return sum(prover.nodes for prover in provers.values())

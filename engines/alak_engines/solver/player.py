@@ -23,6 +23,7 @@ def choose_from(
     *,
     with_lines: bool,
 ) -> Choice:
+    table.check_length()
     values = _in_order_of_play(table, game, random, should_stop)
     max_nodes = limits.nodes or (_MAX_NODES if limits.seconds is None else float("inf"))
     outlooks, nodes, depth = audit(

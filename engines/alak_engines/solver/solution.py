@@ -1,50 +1,79 @@
 """`solve`: the exact value of a game's position, of each move, and the best line."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
-from alak_engines.solver.building import Watcher, unwatched
+from alak_engines.solver.building import unwatched
+from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.store import obtain_table
 from alak_engines.solver.table import Table
 from alak_engines.solver.values import best_line, move_values, value_of
 from alak_gtp import BLACK, Game, Move
+from alak_gtp.progress import Show
 
+_T = TypeVar("_T")
 _tables: dict[tuple[int, str], Table] = {}
+
+
+def solve(game: Game, *, threads: int | None = None, progress: Show = unwatched) -> "Solution":
+    """Exact values. It waits for the board's table to be built, or raises `TooLargeError`.
+
+    A build uses `threads`, by default one a core, and tells `progress` its stage and share done.
+
+    >>> solve(Game(6)).value
+    1.0
+    """
+    return Solution(game.copy(), threads, progress)
 
 
 class Solution:
     """What `solve` found. Margins are Black's, with komi, whoever is to move. 0 is a draw."""
 
-    def __init__(self, game: Game, table: Table | None) -> None:
-        self._game = game.copy()
-        self._table = table
-        self._sign = 1 if game.to_move == BLACK else -1
+    def __init__(self, game: Game, threads: int | None, progress: Show) -> None:
+        self._game = game
+        self._threads = threads
+        self._progress = progress
         self.value: float = (
-            self._sign * value_of(table, game) + 0.0 if table else game.margin(BLACK)
+            game.margin(BLACK) if game.is_over else self._for_black(self._read(value_of))
         )
 
     @cached_property
     def moves(self) -> dict[Move, float]:
         """The value after each legal move, in the order of `Game.legal_moves`."""
-        if not self._table:
+        if self._game.is_over:
             return {}
-        margins = {each.move: each.margin for each in move_values(self._table, self._game)}
-        return {move: self._sign * margins[move] + 0.0 for move in self._game.legal_moves()}
+        margins = {each.move: each.margin for each in self._read(move_values)}
+        return {move: self._for_black(margins[move]) for move in self._game.legal_moves()}
 
     @cached_property
     def line(self) -> list[Move]:
         """Perfect play by both sides, to the end of the game or until it is only circling."""
-        if not self._table:
+        if self._game.is_over:
             return []
-        first = move_values(self._table, self._game)[0].move
-        return list(best_line(self._table, self._game, first))
+        first = self._read(move_values)[0].move
+        return list(self._read(lambda table, game: best_line(table, game, first)))
 
+    def __repr__(self) -> str:
+        return f"<Solution {self.value:+g} for {self._game.to_text()}>"
 
-def solve(game: Game, *, threads: int | None = None, watch: Watcher = unwatched) -> Solution:
-    """Exact values. Waits for the board's table to be built, or raises `TooLargeError`."""
-    if game.is_over:
-        return Solution(game, None)
-    key = game.size, game.rules
-    if key not in _tables:
-        _tables[key] = obtain_table(*key, threads=threads or os.cpu_count() or 1, watch=watch)
-    return Solution(game, _tables[key])
+    def _for_black(self, margin: float) -> float:
+        return 0.0 + margin if self._game.to_move == BLACK else 0.0 - margin
+
+    def _read(self, reading: Callable[[Table, Game], _T]) -> _T:
+        key = self._game.size, self._game.rules
+        try:
+            table = _tables.get(key) or self._obtain(key, damaged=False)
+            table.check_length()
+            return reading(table, self._game)
+        except DamagedTableError:
+            _tables.pop(key, None)
+            table = None  # Windows cannot replace a file that is mapped.
+        return reading(self._obtain(key, damaged=True), self._game)
+
+    def _obtain(self, key: tuple[int, str], *, damaged: bool) -> Table:
+        threads = self._threads or os.cpu_count() or 1
+        table = obtain_table(*key, threads=threads, damaged=damaged, watch=self._progress)
+        _tables[key] = table
+        return table

@@ -1,31 +1,52 @@
 """Gets a table: from the user's cache folder, or by building it and leaving it there."""
 
 import os
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from alak_engines.solver.building import Progress, Watcher, build_table, unwatched
-from alak_engines.solver.cost import check_fits, estimate
+from alak_engines.solver.building import build_table, unwatched
+from alak_engines.solver.cost import MAX_STATES, check_fits, estimate
+from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.table import Table
-from alak_engines.solver.table_file import VERSION, DamagedTableError, read_table, write_table
+from alak_engines.solver.table_file import VERSION, map_table, write_table
 from alak_gtp.errors import warn
 from alak_gtp.game.rules import line_for, rules_named
+from alak_gtp.progress import Show
 
 _LOCK_POLL_SECONDS = 0.05
+_CHECKED_WHOLE_STATES = 1_000_000  # Up to here, that takes only a millisecond or two.
+
+
+def cache_folder() -> str:
+    if folder := os.environ.get("ALAK_CACHE"):
+        return folder
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("alak", appauthor=False)
 
 
 def table_path(size: int, rules: str) -> str:
-    folder = os.environ.get("ALAK_CACHE")
-    if not folder:
-        from platformdirs import user_cache_dir
-
-        folder = user_cache_dir("alak", appauthor=False)
-    return os.path.join(folder, f"{rules}-{size}.v{VERSION}.table")
+    return os.path.join(cache_folder(), f"{rules}-{size}.v{VERSION}.table")
 
 
 def is_due(size: int, rules: str, seconds: float) -> bool:
     """Whether the table is cached, or should build within `seconds`."""
-    return os.path.isfile(table_path(size, rules)) or estimate(size, rules).states < 4e5 * seconds
+    return os.path.isfile(table_path(size, rules)) or estimate(size, rules).seconds <= seconds
+
+
+def cached_table(size: int, rules: str, *, check_whole: bool = False) -> Table | None:
+    """The table, unless its file is missing or found to be damaged."""
+    path = table_path(size, rules)
+    if not os.path.isfile(path) or estimate(size, rules).states > MAX_STATES:
+        return None
+    try:
+        table = map_table(path, line_for(size, rules))
+        if check_whole or table.states <= _CHECKED_WHOLE_STATES:
+            table.check_whole()
+    except (OSError, DamagedTableError):
+        return None
+    return table
 
 
 def obtain_table(
@@ -34,63 +55,54 @@ def obtain_table(
     *,
     threads: int = 1,
     allowance: int | None = None,
-    watch: Watcher = unwatched,
+    damaged: bool = False,
+    watch: Show = unwatched,
     on_ready: Callable[[Table], None] = lambda table: None,
 ) -> Table:
-    """Raises `TooLargeError` at once if it needs more than `allowance` bytes, or than are free.
+    """Raises `TooLargeError` at once if a build needs more than `allowance` or free memory.
 
-    `on_ready` gets the table as soon as it can be used, which is before it has been saved.
+    `damaged` says that a read of the cached table has failed. `on_ready` gets a new table as soon
+    as it can be used, which is before it has been saved.
     """
     rules = rules_named(rules).name
-    line = line_for(size, rules)
     path = table_path(size, rules)
-    if table := _load(path, size, rules, allowance):
-        on_ready(table)
+    if not damaged and (table := cached_table(size, rules)):
         return table
-    check_fits(size, rules, built=False, allowance=allowance)
-    with ExitStack() as held:
-        unwritable = _lock(path, held, watch)
-        # Whoever held the lock may have built it.
-        table = _load(path, size, rules, allowance)
-        if table:
-            on_ready(table)
+    if os.path.exists(path):
+        if table := cached_table(size, rules, check_whole=True):  # Another process has mended it.
             return table
-        if os.path.exists(path):
-            warn(f"{path} is damaged or unreadable, so it is being rebuilt")
-        table = build_table(line, threads, watch)
+        warn(f"{path} is damaged or unreadable, and must be rebuilt")
+    check_fits(size, rules, allowance)
+    with ExitStack() as held:
+        _lock(path, held, watch)
+        # Whoever held the lock may have built it.
+        if table := cached_table(size, rules, check_whole=damaged):
+            return table
+        table = build_table(line_for(size, rules), threads, watch)
         on_ready(table)
         try:
-            if unwritable:
-                raise unwritable
-            write_table(path, table, rules)
+            write_table(path, table)
         except OSError as error:
             warn(f"cannot cache the table in {os.path.dirname(path)}: {error.strerror or error}")
-    return table
+            return table
+    return cached_table(size, rules) or table  # Mapped, its memory is shared.
 
 
-def _load(path: str, size: int, rules: str, allowance: int | None) -> Table | None:
-    if not os.path.isfile(path):
-        return None
-    check_fits(size, rules, built=True, allowance=allowance)
-    try:
-        return read_table(path, size, rules)
-    except (OSError, DamagedTableError):
-        return None
+def _lock(path: str, held: ExitStack, watch: Show) -> None:
+    """Wait until no other process is building this table. A lock only saves work, so may fail."""
+    from alak_gtp.locks import LockHeldError, NoLocksError, locked
 
-
-def _lock(path: str, held: ExitStack, watch: Watcher) -> OSError | None:
-    """Wait until no other process is building this table. Returns what prevents locking it."""
-    from filelock import FileLock, Timeout
-
+    folder = os.path.dirname(path)
     while True:
         try:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            held.enter_context(FileLock(path + ".lock", timeout=_LOCK_POLL_SECONDS))
-        except Timeout:
-            watch(Progress("waiting for another process", 0))
-        except OSError as error:
-            return error
-        except NotImplementedError:
-            return OSError("its file system has no locks")
-        else:
-            return None
+            os.makedirs(folder, exist_ok=True)
+            held.enter_context(locked(path + ".lock"))
+        except LockHeldError:
+            watch("waiting for another process", 0)
+            time.sleep(_LOCK_POLL_SECONDS)
+            continue
+        except NoLocksError as error:
+            warn(f"cannot lock {folder}: {error.strerror}, so processes may each build the table")
+        except OSError:
+            pass  # Saving the table will fail too, and say why.
+        return

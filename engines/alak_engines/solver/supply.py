@@ -4,7 +4,7 @@ import atexit
 import time
 from threading import Event, Thread
 
-from alak_engines.solver.store import obtain_table
+from alak_engines.solver.store import cached_table, obtain_table
 from alak_engines.solver.table import Table
 from alak_gtp.errors import RunError
 
@@ -16,27 +16,33 @@ class _CancelledError(Exception):
 
 
 class TableSupply:
-    def __init__(self, size: int, rules: str, threads: int, allowance: int) -> None:
+    def __init__(self, size: int, rules: str, threads: int, allowance: int, damaged: bool) -> None:
+        """`damaged` says that a read of the cached table has failed."""
         self.size = size
         self.rules = rules
         self.started = time.monotonic()
-        self.table: Table | None = None
+        self.table = None if damaged else cached_table(size, rules)
         self.failure: str | None = None
         self.finished = Event()  # Set once there is a table or a failure.
+        self._damaged = damaged
         self._cancelled = False
         self._thread = Thread(target=self._obtain, args=(threads, allowance), daemon=True)
-        self._thread.start()
+        if self.table:
+            self.finished.set()
+        else:
+            self._thread.start()
 
     def cancel(self) -> None:
         self._cancelled = True
 
     def _obtain(self, threads: int, allowance: int) -> None:
         try:
-            obtain_table(
+            self.table = obtain_table(
                 self.size,
                 self.rules,
                 threads=threads,
                 allowance=allowance,
+                damaged=self._damaged,
                 watch=self._watch,
                 on_ready=self._publish,
             )
@@ -48,7 +54,7 @@ class TableSupply:
             atexit.unregister(self._finish_saving)
             self.finished.set()
 
-    def _watch(self, progress: object) -> None:
+    def _watch(self, stage: str, done: float) -> None:
         if self._cancelled:
             raise _CancelledError
 

@@ -1,12 +1,17 @@
 """The solved states of one board."""
 
 import math
+import zlib
+from collections.abc import Sequence
+from mmap import mmap
 from typing import NamedTuple
 
 from alak_engines.solver.kernels.index import StateIndex
+from alak_engines.solver.kernels.reader import CHUNK, DamagedTableError, Reader, Sealed
 from alak_engines.solver.kernels.sweeps import UNBOUNDED
-from alak_gtp.buffers import zeros
 from alak_gtp.game.game import Position
+
+_CHUNKS_AT_ONCE = 8192
 
 
 class Bounds(NamedTuple):
@@ -17,24 +22,57 @@ class Bounds(NamedTuple):
     distance: int  # The opponent needs at most this many moves, both sides' counted, for `high`.
 
 
-class Table:
-    """Empty until it is built or read into."""
+def array_bytes(boards: int, states: int) -> list[int]:
+    """Of a table's arrays: where ko states start, the bounds, and their distances."""
+    return [-(-each // CHUNK) * CHUNK for each in (2 * boards + 16, 2 * states, 2 * states)]
 
-    def __init__(self, index: StateIndex) -> None:
+
+class Table:
+    """Any read from one that came from a file may raise `DamagedTableError`."""
+
+    def __init__(
+        self,
+        index: StateIndex,
+        states: int,
+        arrays: Sequence["memoryview[int]"],
+        seals: Sequence["memoryview[int] | None"] = (None, None, None),
+        pages: mmap | None = None,
+    ) -> None:
         self.index = index
-        self.states: int = index.first_states[index.boards]
-        self.bounds = zeros("b", 2 * self.states)
-        self.settled = zeros("h", self.states)
-        self.sweeps = 0
+        self.states = states
+        self._pages = pages
+        line = index.line
+        self.arrays = [
+            Sealed(array, zlib.crc32(f"{line.rules.name} {line.size} {at}".encode()), seals[at])
+            for at, array in enumerate(arrays)
+        ]
+        self.reader = Reader(index, *self.arrays)
 
     def __getitem__(self, position: Position) -> Bounds:
         """`position` must come from a game of this table's size and rules."""
         own, foe, ko, _, passes, _ = position
-        state = self.index.state(own, foe, ko, passes > 0)
-        low, high = self.bounds[2 * state : 2 * state + 2]
-        offset = self.index.line.gain(own) - self.index.line.gain(foe)  # See `kernels.sweeps`.
+        low, high, distance = self.reader.read(own, foe, ko, passes > 0)
         return Bounds(
-            -math.inf if low == -UNBOUNDED else low - offset,
-            math.inf if high == UNBOUNDED else high - offset,
-            self.settled[state],
+            -math.inf if low == -UNBOUNDED else low,
+            math.inf if high == UNBOUNDED else high,
+            distance,
         )
+
+    def look_up(self, *columns: "memoryview[int]") -> None:
+        """Many positions at once: `own`, `foe`, `ko` and `passed`, then `low` and `high` to fill.
+
+        The first three are of unsigned 64 bits, `passed` of 8, and the bounds of 16, with 1,000
+        for infinity.
+        """
+        self.reader.read_all(*columns)
+
+    def check_length(self) -> None:
+        """Before using a kept table: reading past the end of a file since cut short is fatal."""
+        if self._pages is not None and self._pages.size() != len(self._pages):
+            raise DamagedTableError("the solver's cached table has changed length")
+
+    def check_whole(self) -> None:
+        for array in self.arrays:
+            # In steps, between which other threads can run.
+            for start in range(0, len(array.seals), _CHUNKS_AT_ONCE):
+                array.check_range(start, min(start + _CHUNKS_AT_ONCE, len(array.seals)))

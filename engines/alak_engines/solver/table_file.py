@@ -1,64 +1,48 @@
-"""A table on disk: a header, then its three arrays as they lie in memory."""
+"""A table on disk: a header, its arrays as they lie in memory, then their checksums."""
 
-import os
+import mmap
 import struct
-import zlib
-from io import BufferedReader
+from itertools import accumulate, pairwise
 
 from alak_engines.solver.kernels.index import StateIndex
-from alak_engines.solver.table import Table
-from alak_gtp.game.rules import line_for
+from alak_engines.solver.kernels.reader import CHUNK, DamagedTableError
+from alak_engines.solver.table import Table, array_bytes
+from alak_gtp.game.kernels.bitboard import Line
 
-VERSION = 1
+VERSION = 2
 """Raise it when the layout, the numbering of states or the meaning of a bound changes."""
 
-# Magic, version, size, rules, sweeps, checksum. In native order, like the arrays: a file from a
-# machine of the other order shows a wrong version.
-_HEADER = struct.Struct("=8sHH16sII")
+# Magic, version, size, rules, states. In native order, like the arrays: a file from a machine of
+# the other order shows a wrong version.
+_HEADER = struct.Struct(f"=8sHH16sI{CHUNK - 32}x")
 _MAGIC = b"ALAKTABL"
 
 
-class DamagedTableError(Exception):
-    """The file is not what `write_table` wrote for this board."""
-
-
-def write_table(path: str, table: Table, rules: str) -> None:
+def write_table(path: str, table: Table) -> None:
     from alak_gtp.files import replacing
 
     with replacing(path) as file:
-        file.writelines([_header(table, rules), *_arrays(table)])
+        file.write(_header(table.index.line, table.states))
+        file.writelines(each.data for each in table.arrays)
+        file.writelines(each.seals for each in table.arrays)
 
 
-def read_table(path: str, size: int, rules: str) -> Table:
+def map_table(path: str, line: Line) -> Table:
+    """Reads next to nothing. Processes that map one file share its pages."""
     with open(path, "rb") as file:
-        header = bytearray(_HEADER.size)
-        _fill(memoryview(header), file)
-        index = StateIndex(line_for(size, rules))
-        _fill(index.first_states, file)
-        states = index.first_states[index.boards]
-        if states <= 0 or 4 * states != os.fstat(file.fileno()).st_size - file.tell():
-            raise DamagedTableError
-        table = Table(index)
-        _fill(table.bounds, file)
-        _fill(table.settled, file)
-    table.sweeps = _HEADER.unpack(header)[-2]
-    if header != _header(table, rules):
-        raise DamagedTableError
-    return table
+        header = file.read(_HEADER.size)
+        states = _HEADER.unpack(header.ljust(_HEADER.size))[-1]
+        if header != _header(line, states):
+            raise DamagedTableError(f"{path} is not the table that its name says")
+        pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    index = StateIndex(line)
+    lengths = array_bytes(index.boards, states)
+    ends = [*accumulate([_HEADER.size, *lengths, *(4 * each // CHUNK for each in lengths)])]
+    if ends[-1] != len(pages):
+        raise DamagedTableError(f"{path} has the wrong length")
+    parts = [memoryview(pages)[start:stop] for start, stop in pairwise(ends)]
+    return Table(index, states, parts[:3], [each.cast("i") for each in parts[3:]], pages)
 
 
-def _fill(array: "memoryview[int]", file: BufferedReader) -> None:
-    if file.readinto(array) != array.nbytes:
-        raise DamagedTableError
-
-
-def _arrays(table: Table) -> "list[memoryview[int]]":
-    return [table.index.first_states, table.bounds, table.settled]
-
-
-def _header(table: Table, rules: str) -> bytes:
-    checksum = table.sweeps
-    for array in _arrays(table):
-        checksum = zlib.crc32(array, checksum)
-    size = table.index.line.size
-    return _HEADER.pack(_MAGIC, VERSION, size, rules.encode(), table.sweeps, checksum)
+def _header(line: Line, states: int) -> bytes:
+    return _HEADER.pack(_MAGIC, VERSION, line.size, line.rules.name.encode(), states)

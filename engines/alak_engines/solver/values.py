@@ -32,7 +32,18 @@ class MoveValue(NamedTuple):
 
 def value_of(table: Table, game: Game) -> float:
     """The mover's final margin under perfect play."""
-    return game.margin(game.to_move) if game.is_over else move_values(table, game)[0].margin
+    if game.is_over:
+        return game.margin(game.to_move)
+    position = game.position
+    if (
+        game.moves_left == 1
+        or position.passes >= 5
+        or max(game.occurrences.values(), default=0) >= 2
+    ):
+        return move_values(table, game)[0].margin  # History may end the game with this move.
+    low, high, _ = table[position]
+    banked = position.lead + (game.komi if position.to_move == WHITE else -game.komi)
+    return max(low + banked, min(high + banked, 0.0))
 
 
 def move_values(table: Table, game: Game) -> list[MoveValue]:

@@ -1,4 +1,6 @@
+import errno
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def contents(table):
-    return table.bounds.tolist(), table.settled.tolist(), table.sweeps
+    return [bytes(each.data) for each in table.arrays]
 
 
 def test_a_table_is_built_once(monkeypatch):
@@ -40,15 +42,18 @@ def flipped(data, at):
         lambda data: data[:-1],
         lambda data: data + b"\0",
         lambda data: bytes(len(data)),
-        *(lambda data, at=at: flipped(data, at) for at in (0, 8, 10, 12, 28, 32, 40, 2000, -1)),
+        *(
+            lambda data, at=at: flipped(data, at)
+            for at in (0, 8, 10, 12, 28, 31, 40, 200, 3000, -1)
+        ),
     ],
 )
 def test_a_damaged_table_is_rebuilt(damage, caplog):
-    built = obtain_table(7, "alak")
+    built = contents(obtain_table(7, "alak"))
     path = Path(table_path(7, "alak"))
     sound = path.read_bytes()
     path.write_bytes(damage(sound))
-    assert contents(obtain_table(7, "alak")) == contents(built)
+    assert contents(obtain_table(7, "alak")) == built
     assert path.read_bytes() == sound
     assert "damaged" in caplog.text
 
@@ -62,7 +67,7 @@ def test_the_table_of_other_rules_is_not_taken_for_this_one():
 
 def test_a_cache_that_cannot_be_made_only_draws_a_warning(cache, caplog):
     cache.write_text("a file is in the way")
-    assert obtain_table(5, "alak").sweeps
+    assert obtain_table(5, "alak").states
     assert "cannot cache" in caplog.text
 
 
@@ -71,7 +76,7 @@ def test_a_failed_write_leaves_no_part_of_a_table(cache, monkeypatch, caplog):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("os.replace", fail)
-    assert obtain_table(5, "alak").sweeps
+    assert obtain_table(5, "alak").states
     assert [path for path in cache.iterdir() if path.suffix != ".lock"] == []
     assert "No space left" in caplog.text
 
@@ -83,11 +88,27 @@ def test_it_waits_for_the_holder_of_the_lock_and_uses_its_table(cache, monkeypat
     monkeypatch.delattr(store, "build_table")
     with FileLock(f"{path}.lock") as lock:
 
-        def finish(progress):
+        def finish(stage, done):
             elsewhere.replace(path)
             lock.release()
 
         assert contents(obtain_table(6, "alak", watch=finish)) == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stands in for flock")
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
+def test_without_locks_it_says_so_and_still_caches_the_table(code, monkeypatch, caplog):
+    def refuse(*arguments):
+        raise OSError(code, "refused")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    assert contents(obtain_table(5, "alak")) == contents(store.cached_table(5, "alak"))
+    assert "its file system has no locks" in caplog.text
+
+
+def test_a_cached_table_needs_no_allowance():
+    obtain_table(9, "alak")
+    assert obtain_table(9, "alak", allowance=1).states
 
 
 def test_processes_that_start_at_once_agree():
@@ -99,8 +120,8 @@ def test_processes_that_start_at_once_agree():
 
 
 def test_a_build_that_is_given_up_leaves_nothing_and_frees_the_lock():
-    def give_up(progress):
-        if progress.stage == "sweep 3":
+    def give_up(stage, done):
+        if stage == "sweep 3":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

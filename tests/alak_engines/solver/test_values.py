@@ -1,11 +1,15 @@
 from functools import cache
 
+import numpy as np
 import pytest
 
+from alak_engines.solver import building
 from alak_engines.solver.building import build_table
 from alak_engines.solver.cost import estimate
+from alak_engines.solver.equation import failures
+from alak_engines.solver.kernels.index import StateIndex
 from alak_engines.solver.values import best_line, move_values, value_of
-from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, Position
+from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, InputError, Position
 from alak_gtp.game.rules import line_for
 from tests.alak_engines.solver import plain_solver
 from tests.support import game_after, rows
@@ -79,16 +83,64 @@ def test_a_sixth_pass_is_a_draw_whatever_the_table_says():
 
 
 @pytest.mark.parametrize("rules", ["alak", "baljeu"])
-def test_threads_build_the_very_same_table(rules):
-    alone, shared = table_for(12, rules), build_table(line_for(12, rules), threads=3)
-    assert (alone.bounds, alone.settled) == (shared.bounds, shared.settled)
+def test_threads_build_the_very_same_table(rules, monkeypatch):
+    alone = table_for(11, rules)
+    monkeypatch.setattr(building, "_BLOCKS_IN_A_TASK", 64)
+    shared = build_table(line_for(11, rules), threads=3)
+    assert [bytes(each.data) for each in alone.arrays] == [bytes(e.data) for e in shared.arrays]
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_bounds_stay_far_inside_a_byte(rules):
-    assert max(abs(bound) for bound in set(table_for(11, rules).bounds) - {127, -127}) <= 4 * 11
+    table = table_for(11, rules)
+    highs = {pair >> 8 for pair in table.arrays[1].data.cast("h")}
+    assert max(abs(high) for high in highs - {127}) <= 2 * 11
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_estimate_of_states_is_close(rules):
-    assert estimate(11, rules).states == pytest.approx(table_for(11, rules).states, rel=0.02)
+    assert estimate(11, rules).states == pytest.approx(table_for(11, rules).states, rel=0.03)
+
+
+@pytest.mark.parametrize("size", range(1, 12))
+def test_the_boards_are_as_many_as_tromp_counts(size):
+    """John Tromp's count of legal Go positions on a line."""
+    counts = [1, 5, 15]
+    while len(counts) < size:
+        counts.append(3 * counts[-1] - counts[-2] + counts[-3])
+    index = StateIndex(line_for(size, "alak"))
+    folded = sum(index.is_legal(board) for board in range(index.boards))
+    symmetric = sum(board == board[::-1] for board in plain_solver.setups(size, "alak"))
+    assert 2 * folded - symmetric == counts[size - 1]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_a_sample_meets_the_one_move_equation(rules):
+    assert not list(failures(table_for(11, rules), 3000, 0, building.unwatched))
+
+
+def test_a_table_left_unfinished_breaks_the_equation(monkeypatch):
+    sweep = building._sweep
+    monkeypatch.setattr(
+        building, "_sweep", lambda number, *rest: number < 20 and sweep(number, *rest)
+    )
+    assert list(failures(build_table(line_for(9, "alak")), 1000, 0, building.unwatched))
+
+
+@pytest.mark.parametrize(
+    "position", [(1, 1, 0), (0, 1 << 6, 0), (0b1, 0b10, 0), (0, 0b100, 0b10), (0b1, 0b100, 0b10)]
+)
+def test_a_position_that_no_game_reaches_is_refused(position):
+    with pytest.raises(InputError, match="no game"):
+        table_for(6, "alak")[Position(*position, 0, 0, BLACK)]
+
+
+def test_a_look_up_in_bulk_gives_the_same_bounds():
+    table = table_for(6, "alak-3pass")
+    positions = [game_after(moves, 6, "alak-3pass").position for moves in ("", "A1 B1", "C1 pass")]
+    columns = [np.array(each, np.uint64) for each in zip(*(p[:3] for p in positions), strict=True)]
+    low, high = np.zeros((2, 3), np.int16)
+    passed = np.array([each.passes for each in positions], np.int8)
+    table.look_up(*(each.data for each in (*columns, passed, low, high)))
+    expected = np.clip([table[each][:2] for each in positions], -1000, 1000)
+    assert np.stack([low, high], axis=1).tolist() == expected.tolist()

@@ -1,127 +1,319 @@
-"""Numbers every state of one board densely, so that the solver needs no hash table.
+"""Numbers every state of one board densely, and lists the moves between them by those numbers.
 
-Stones are the mover's and the opponent's, which folds the colours together. A board is an
-unordered pair of halves, each read from its edge inwards, and any centre point, which folds
-mirror images together. A board's states lie side by side: the plain one, the one after a pass
-where passing is legal, then one for each set of ko points that a capture could have left.
+Stones are the mover's and the opponent's, which folds the colours together. A board is any centre
+point and an unordered pair of halves, each read from its edge inwards, which folds mirror images
+together. Some numbers go to boards with a smothered run, which are where a suicide leads.
+
+A board has slots: its plain state, the one after a pass where passing is legal, then one for each
+set of ko points that a capture could have left. States are numbered in three stretches: all the
+plain ones, which so have their board's number, then those after a pass, then those with ko.
 """
 
 import cython
-from cython.cimports.alak_gtp.game.kernels.bitboard import Line, fill_down
-from cython.cimports.alak_gtp.intrinsics import Bits, bit, count, sqrt
+from cython.cimports.alak_gtp.game.kernels.bitboard import Line
+from cython.cimports.alak_gtp.intrinsics import (
+    Bits,
+    BitsArray,
+    Int16Array,
+    Int32Array,
+    bit,
+    count,
+    highest,
+    lowest,
+    sqrt,
+    wrap,
+)
+from cython.cimports.alak_gtp.prefetching import prefetch_16, prefetch_64
 
 from alak_gtp.buffers import zeros
-from alak_gtp.game.rules import line_for
 
 
 class StateIndex:
-    """Usable once `lay_out` has covered every board, or `first_states` has been read back."""
+    """For boards of up to 21 points. It holds no states, so threads can share it."""
 
     def __init__(self, line: Line) -> None:
         self.line = line
-        # Its territory is every run that a capture could have emptied, under any rule set.
-        self.enclosing = line_for(line.size, "alak")
         self.without_ko = 2 if line.passing else 1
         self.half = line.size // 2
-        self.high_start = line.size - self.half
-        self.centres = 3 if line.size % 2 else 1
-        self.half_points = bit(self.half) - 1
-        self.low_ranks = zeros("i", bit(2 * self.half))
-        self.high_ranks = zeros("i", bit(2 * self.half))
-        self.halves = zeros("Q", bit(2 * self.half + 1))  # By rank: as low half, and as high half.
-        ranks: cython.longlong = self._rank_halves()
-        self.boards = ranks * (ranks + 1) // 2 * self.centres
-        self.first = self.first_states = zeros("i", self.boards + 1)
+        self.digits = zeros("Q", line.size + 1)  # Each point's code, and 0 for a pass.
+        self.codes = zeros("Q", 2 * 2048)  # For each set of the first 11 points, then of the rest.
+        power: Bits = 1
+        for point in range(self.half):
+            self._add_digit(point, power)
+            self._add_digit(line.size - 1 - point, power << 16)
+            power *= 3
+        self.ranks = zeros("i", power)
+        self.halves = zeros("Q", 2 * power + 2)  # By rank: as low half, and as high half.
+        sound: cython.longlong = self._rank_halves()
+        self.sound_pairs = sound * (sound + 1) // 2
+        self.pairs = self.sound_pairs + sound + 1
+        self.boards = self.pairs * (3 if line.size % 2 else 1)
+        if line.size % 2:
+            self._add_digit(self.half, self.pairs << 32)
+
+    def _add_digit(self, point: cython.int, digit: Bits) -> None:
+        self.digits[point] = digit
+        points: cython.int
+        for points in range(2048):
+            if points >> point % 11 & 1:
+                self.codes[2048 * (point // 11) + points] += digit
 
     def _rank_halves(self) -> int:
-        """Number from 1 the halves that play can produce, and say how many there are."""
-        ranks: cython.int = 0
-        stones: cython.int
+        """Number the halves that play can produce, and count them. The rest share the next rank."""
+        rank: cython.int = 0
+        stones: Bits
+        own: Bits
         point: cython.int
-        code: Bits
+        unsound = []
         # Fullest first, so that a move seldom changes which half of a board ranks higher.
-        for stones in range(self.half, -1, -1):
-            for code in range(bit(2 * self.half)):
-                own: Bits = code & self.half_points
-                foe: Bits = code >> self.half
-                if own & foe or count(code) != stones:
+        for stones in sorted(range(bit(self.half)), key=int.bit_count, reverse=True):
+            for own in range(stones + 1):
+                foe: Bits = stones ^ own
+                if own & foe:
                     continue
+                code: Bits = self.code(own) + 2 * self.code(foe)
                 if not self.line.suicide and self.line.smothered(own, foe):
+                    unsound.append(code)
                     continue
-                mirrored_own: Bits = 0
-                mirrored_foe: Bits = 0
+                self.halves[2 * rank] = own | foe << 32
                 for point in range(self.half):
-                    mirrored_own = mirrored_own << 1 | (own >> point & 1)
-                    mirrored_foe = mirrored_foe << 1 | (foe >> point & 1)
-                self.halves[2 * ranks] = own | foe << 32
-                self.halves[2 * ranks + 1] = (mirrored_own | mirrored_foe << 32) << self.high_start
-                ranks += 1
-                self.low_ranks[code] = ranks
-                self.high_ranks[mirrored_own | mirrored_foe << self.half] = ranks
-        return ranks
+                    marks: Bits = self.halves[2 * rank] >> point & (bit(32) | 1)
+                    self.halves[2 * rank + 1] |= marks << (self.line.size - 1 - point)
+                self.ranks[code] = rank
+                rank += 1
+        for code in unsound:
+            self.ranks[code] = rank
+        return rank
 
-    def lay_out(self, start: cython.longlong, stop: cython.longlong) -> None:
-        """Give these boards their states. All the boards before them must have theirs."""
-        with cython.nogil:
-            self.lay_out_boards(start, stop)
+    def code(self, points: Bits) -> Bits:
+        """A 1 for each point, in three numbers of base 3: the two halves, and the centre.
 
-    def lay_out_boards(self, start: cython.longlong, stop: cython.longlong) -> None:
-        board: cython.longlong
-        for board in range(start, stop):
-            stones: Bits = self.stones(board)
-            own: Bits = stones & self.line.points
-            foe: Bits = stones >> 32
-            states: cython.int = 0
-            if self.line.suicide or not self.line.smothered(own, foe):
-                states = self.without_ko + count(self.ko_marks(foe, self.enclosed(own, foe)))
-            self.first[board + 1] = self.first[board] + states
+        A board's code is the mover's stones' plus twice the opponent's, so a stone only adds to it.
+        """
+        return self.codes[points & 2047] + self.codes[2048 + (points >> 11)]
+
+    def board(self, code: Bits) -> cython.longlong:
+        low: cython.longlong = self.ranks[code & 0xFFFF]
+        high: cython.longlong = self.ranks[code >> 16 & 0xFFFF]
+        major: cython.longlong = max(low, high)
+        return (major * (major - 1) >> 1) + low + high + (code >> 32)
+
+    def is_mirrored(self, code: Bits) -> cython.bint:
+        return self.ranks[code >> 16 & 0xFFFF] > self.ranks[code & 0xFFFF]
 
     def stones(self, board: cython.longlong) -> Bits:
         """A board's stones: the mover's in the low 32 bits, the opponent's in the high."""
-        pair: cython.longlong = board // 3 if self.centres == 3 else board
-        centre: Bits = board - pair * self.centres
+        pair: cython.longlong = board
+        centre: Bits = 0
+        if board >= self.pairs:
+            centre = bit(self.half if board < 2 * self.pairs else self.half + 32)
+            pair -= self.pairs if board < 2 * self.pairs else 2 * self.pairs
         low: cython.longlong = (cython.cast(cython.longlong, sqrt(8 * pair + 1)) - 1) >> 1
-        high: cython.longlong = pair - (low * (low + 1) >> 1)
-        centre = ((centre & 1) | centre >> 1 << 32) << self.half
-        return self.halves[2 * low] | centre | self.halves[2 * high + 1]
+        return self.halves[2 * low] | centre | self.halves[2 * pair - low * (low + 1) + 1]
 
-    def oriented_board(self, own: Bits, foe: Bits) -> cython.longlong:
-        """Twice a board's number, plus 1 if it is kept mirrored. -1 if it has no number."""
-        low: cython.longlong = self.low_ranks[
-            (own & self.half_points) | (foe & self.half_points) << self.half
-        ]
-        high: cython.longlong = self.high_ranks[
-            own >> self.high_start | foe >> self.high_start << self.half
-        ]
-        major: cython.longlong = max(low, high)
-        minor: cython.longlong = low + high - major
-        if not minor:
-            return -1
-        centre: cython.longlong = (own >> self.half & 1) + 2 * (foe >> self.half & 1)
-        pair: cython.longlong = (major * (major - 1) >> 1) + minor - 1
-        return 2 * (3 * pair + centre if self.centres == 3 else pair) + (high > low)
+    def is_legal(self, board: cython.longlong) -> cython.bint:
+        if board % self.pairs >= self.sound_pairs:
+            return False
+        stones: Bits = self.stones(board)  # Two sound halves may smother a run where they meet.
+        return self.line.suicide or not self.line.smothered(stones & self.line.points, stones >> 32)
 
-    def enclosed(self, own: Bits, foe: Bits) -> Bits:
-        """The empty runs that the opponent may just have captured."""
-        return self.enclosing.territory(foe, own)
+    def ko_marks(self, own: Bits, foe: Bits) -> Bits:
+        """A bit for each ko slot: the point past an empty run that touches none of `own`.
 
-    def ko_marks(self, foe: Bits, enclosed: Bits) -> Bits:
-        """One point for each ko state: the foot of a run, or the lone stone between two."""
-        return (enclosed & ~(enclosed << 1)) | (foe & enclosed << 1 & enclosed >> 1)
+        In the high 32 bits, it stands for that run and the one below, with a lone stone between.
+        """
+        empty: Bits = self.line.points & ~(own | foe)
+        singles: Bits = (empty + (empty & ~((empty | own) << 1))) & ~(empty | own)
+        doubles: Bits = (empty + (empty & singles << 1)) & ~(empty | own)
+        return singles | doubles << 32
 
-    def ko_at(self, mark: Bits, enclosed: Bits) -> Bits:
+    def ko_at(self, mark: Bits, stones: Bits) -> Bits:
         """The ko points that `mark` stands for."""
-        above: Bits = enclosed & ~(enclosed + (mark if mark & enclosed else mark << 1))
-        return above if mark & enclosed else above | (fill_down(mark, enclosed) ^ mark)
+        past: Bits = (mark | mark >> 32) & (bit(32) - 1)
+        below: Bits = (stones & (past - 1)) << 1 | 1
+        below ^= cython.cast(Bits, past != mark) << highest(below)
+        return (past - bit(highest(below))) & ~stones
 
-    def state(self, own: Bits, foe: Bits, ko: Bits, passed: cython.bint) -> cython.longlong:
-        """The number of a state that play or setup stones can produce."""
-        oriented: cython.longlong = self.oriented_board(own, foe)
-        first: cython.longlong = self.first[oriented >> 1]
+    def ko_slot(self, own: Bits, foe: Bits, ko: Bits, mirrored: cython.bint) -> cython.longlong:
+        """Which of its board's ko states this is, in the order of their marks."""
+        marks: Bits = self.ko_marks(own, foe)
+        singles: Bits = marks & (bit(32) - 1)
+        between: Bits = ko << 1 & ko >> 1 & ~ko
+        double: cython.longlong = -(between != 0)
+        alike: Bits = marks >> (32 & double) & (bit(32) - 1)
+        past: Bits = ko << 1 & ~(ko | between)
+        before: Bits = (past - 1) ^ wrap(-cython.cast(cython.longlong, mirrored))
+        return (count(singles) & double) + count(alike & before & ~past)
+
+    def lay_out(self, ko_starts: BitsArray, start: cython.longlong, stop: cython.longlong) -> None:
+        """Number the ko states of these boards, after those of all before them.
+
+        Word `board >> 2` has its first one's number, and below it a byte for each board's offset.
+        """
+        board: cython.longlong
+        word: cython.longlong
+        with cython.nogil:
+            if not start:
+                ko_starts[0] = self.without_ko * self.boards << 32
+            for word in range(start >> 2, (stop + 3) >> 2):
+                offset: Bits = 0
+                for board in range(4 * word, min(4 * word + 4, stop)):
+                    ko_starts[word] |= offset << 8 * (board & 3)
+                    if self.is_legal(board):
+                        stones: Bits = self.stones(board)
+                        offset += count(self.ko_marks(stones & self.line.points, stones >> 32))
+                ko_starts[word + 1] = ((ko_starts[word] >> 32) + offset) << 32
+
+    def first_ko(self, board: cython.longlong, word: Bits) -> cython.longlong:
+        return (word >> 32) + (word >> 8 * (board & 3) & 255)
+
+    def has_state(self, own: Bits, foe: Bits, ko: Bits, passed: cython.bint) -> cython.bint:
+        if own & foe or (own | foe) & ~self.line.points or passed > self.line.passing:
+            return False
+        if not self.line.suicide and self.line.smothered(own, foe):
+            return False
         if not ko:
-            return first + passed
-        marks: Bits = self.ko_marks(foe, self.enclosed(own, foe))
-        between: Bits = foe & ko << 1 & ko >> 1
-        mark: Bits = between if between else ko & ~(ko - 1)
-        before: Bits = marks & ~(2 * mark - 1) if oriented & 1 else marks & (mark - 1)
-        return first + self.without_ko + count(before)
+            return True
+        mark: Bits = bit(highest(ko & self.line.points | 1) + 1)
+        if ko << 1 & ko >> 1 & ~ko:
+            mark <<= 32
+        return (
+            not passed and self.ko_marks(own, foe) & mark != 0 and self.ko_at(mark, own | foe) == ko
+        )
+
+    def board_of(self, own: Bits, foe: Bits) -> cython.longlong:
+        return self.board(self.code(own) + 2 * self.code(foe))
+
+    def state(
+        self, own: Bits, foe: Bits, ko: Bits, passed: cython.bint, word: Bits
+    ) -> cython.longlong:
+        """The number of a state that it has, given its board's word."""
+        code: Bits = self.code(own) + 2 * self.code(foe)
+        if not ko:
+            return passed * self.boards + self.board(code)
+        slot: cython.longlong = self.ko_slot(own, foe, ko, self.is_mirrored(code))
+        return self.first_ko(self.board(code), word) + slot
+
+    def list_successors(
+        self,
+        boards: Int32Array,
+        length: cython.longlong,
+        ko_starts: BitsArray,
+        wanted: Int16Array,
+        shapes: BitsArray,
+        scratch: BitsArray,
+        out: Int32Array,
+    ) -> cython.longlong:
+        """For each board, the state after a stone on each empty point, then after a pass.
+
+        `shapes` gets its stones, its first ko state, the ko points of each, and a 0. Entries of
+        `wanted` are prefetched for all those states.
+        """
+        at: cython.longlong
+        listed: cython.longlong = 0
+        shape: cython.longlong = 0
+        captures: cython.longlong = length
+        for at in range(length):  # Apart, since each takes long and none waits for another.
+            scratch[at] = self.stones(boards[at])
+        for at in range(length):
+            board: cython.longlong = boards[at]
+            stones: Bits = scratch[at]
+            own: Bits = stones & self.line.points
+            foe: Bits = stones >> 32
+            shapes[shape] = stones
+            shapes[shape + 1] = self.first_ko(board, ko_starts[board >> 2])
+            prefetch_16(wanted, board)
+            prefetch_16(wanted, self.line.passing * self.boards + board)
+            prefetch_16(wanted, cython.cast(cython.longlong, shapes[shape + 1]))
+            shape += 2
+            capturing: Bits = self.line.capturing_points(own, foe)
+            marks: Bits = self.ko_marks(own, foe)
+            while marks:
+                shapes[shape] = self.ko_at(marks & ~(marks - 1), own | foe)
+                marks &= marks - 1
+                shape += 1
+            shapes[shape] = 0
+            shape += 1
+
+            swapped: Bits = self.code(foe) + 2 * self.code(own)
+            empty: Bits = self.line.points & ~(own | foe)
+            first: cython.longlong = listed
+            left: Bits = empty
+            while left:
+                board = self.board(swapped + 2 * self.digits[lowest(left)])
+                out[listed] = board
+                prefetch_16(wanted, board)
+                left &= left - 1
+                listed += 1
+            board = self.line.passing * self.boards + self.board(swapped)
+            out[listed] = board
+            prefetch_16(wanted, board)
+            listed += self.line.passing
+            while capturing:
+                stone: Bits = capturing & ~(capturing - 1)
+                taken: Bits = self.line.captures(own, foe, stone)
+                code: Bits = swapped + 2 * self.digits[lowest(capturing)] - self.code(taken)
+                board = self.board(code)
+                prefetch_64(ko_starts, board >> 2)
+                move: cython.longlong = first + count(empty & (stone - 1))
+                out[move] = self.ko_slot(foe ^ taken, own | stone, taken, self.is_mirrored(code))
+                scratch[captures] = board << 32 | move
+                captures += 1
+                capturing ^= stone
+        for at in range(length, captures):
+            board, move = scratch[at] >> 32, scratch[at] & 0xFFFF
+            board = out[move] + self.first_ko(board, ko_starts[board >> 2])
+            prefetch_16(wanted, board)
+            out[move] = board
+        return listed
+
+    def number(
+        self, slots: BitsArray, length: cython.longlong, ko_starts: BitsArray, out: Int32Array
+    ) -> None:
+        """The state of each slot, which is given as `board << 32 | ko << 8 | slot`."""
+        at: cython.longlong
+        for at in range(length):
+            board: cython.longlong = slots[at] >> 32
+            slot: cython.longlong = slots[at] & 255
+            # A mask rather than a branch, which would go each way as often.
+            with_ko: cython.longlong = -(slot >= self.without_ko)
+            plain: cython.longlong = slot * self.boards + board
+            first: cython.longlong = self.first_ko(board, ko_starts[board >> 2 & with_ko])
+            out[at] = plain + (with_ko & (first + slot - self.without_ko - plain))
+
+    def list_predecessors(
+        self,
+        slots: BitsArray,
+        length: cython.longlong,
+        wanted: Int16Array,
+        scratch: BitsArray,
+        out: BitsArray,
+    ) -> cython.longlong:
+        """Each board with a move to one of `slots`, and maybe others, below that slot's index.
+
+        Entries of `wanted` are prefetched for those boards.
+        """
+        at: cython.longlong
+        listed: cython.longlong = 0
+        for at in range(length):
+            scratch[at] = self.stones(slots[at] >> 32)
+        for at in range(length):
+            ko: Bits = slots[at] >> 8 & 0xFFFFFF
+            foe: Bits = scratch[at] >> 32
+            # Where the last stone may have gone. Past the end stands for a pass.
+            between: Bits = foe & ko << 1 & ko >> 1
+            anywhere: Bits = wrap(-(slots[at] & 255 == 0))
+            last: Bits = between | (foe & (ko << 1 | ko >> 1 | anywhere) & -(between == 0))
+            last |= (self.line.points + 1) & -(last == 0)
+            scratch[at] = self.code(foe) + 2 * self.code(scratch[at] & self.line.points | ko)
+            scratch[length + at] = last
+        for at in range(length):
+            swapped: Bits = scratch[at]
+            last = scratch[length + at]
+            while last:
+                board: cython.longlong = self.board(swapped - self.digits[lowest(last)])
+                prefetch_16(wanted, board)
+                out[listed] = at << 32 | board
+                last &= last - 1
+                listed += 1
+        return listed

@@ -8,9 +8,9 @@ The table orders its moves, and answers for any position that history cannot tou
 from collections.abc import Callable
 
 import cython
-from cython.cimports.alak_engines.solver.kernels.index import StateIndex
+from cython.cimports.alak_engines.solver.kernels.reader import Reader
 from cython.cimports.alak_gtp.game.kernels.bitboard import Line
-from cython.cimports.alak_gtp.intrinsics import Bits, Int8Array, Int16Array, bit, lowest
+from cython.cimports.alak_gtp.intrinsics import Bits, bit, lowest
 
 from alak_engines.solver.kernels.sweeps import UNBOUNDED
 
@@ -31,10 +31,8 @@ class StoppedError(Exception):
 @cython.final
 @cython.cclass
 class Prover:
-    index: StateIndex
+    reader: Reader
     line: Line
-    bounds: Int8Array
-    settled: Int16Array
     unbounded: cython.int
     draws: set[Question]  # A stone that leads to one of these is a third repetition.
     frontier: cython.longlong  # A winner nearer home than this cannot meet any of `draws`.
@@ -42,17 +40,9 @@ class Prover:
     should_stop: Callable[[int], bool]
     nodes = cython.declare(cython.longlong, visibility="readonly")
 
-    def __init__(
-        self,
-        index: StateIndex,
-        bounds: Int8Array,
-        settled: Int16Array,
-        should_stop: Callable[[int], bool],
-    ) -> None:
-        self.index = index
-        self.line = index.line
-        self.bounds = bounds
-        self.settled = settled
+    def __init__(self, reader: Reader, should_stop: Callable[[int], bool]) -> None:
+        self.reader = reader
+        self.line = reader.index.line
         self.unbounded = UNBOUNDED
         self.should_stop = should_stop
         self.nodes = 0
@@ -167,9 +157,9 @@ class Prover:
     ) -> cython.longlong:
         """Negative if the table denies the mover `need`. The opponent's best play lowers it with
         every move: it orders positions by their high bound, then by that bound's distance."""
-        state: cython.longlong = self.index.state(own, foe, ko, passed)
-        high: cython.longlong = self.bounds[2 * state + 1]
+        high: cython.longlong
+        distance: cython.longlong
+        _, high, distance = self.reader.read(own, foe, ko, passed)
         if high == self.unbounded:
             return _NEVER
-        high -= self.line.gain(own) - self.line.gain(foe)
-        return (high - need) * _DISTANCES + self.settled[state]
+        return (high - need) * _DISTANCES + distance

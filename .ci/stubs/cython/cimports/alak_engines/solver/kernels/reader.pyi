@@ -1,0 +1,1 @@
+from alak_engines.solver.kernels.reader import *

@@ -1,0 +1,9 @@
+"""Hints to the processor, which interpreted kernels ignore. Compiled ones inline the .pxd."""
+
+
+def prefetch_16(array: "memoryview[int]", at: int) -> None:
+    """Start to bring an element of 16 bits into the cache, and carry on meanwhile."""
+
+
+def prefetch_64(array: "memoryview[int]", at: int) -> None:
+    """The same for 64 bits."""
