@@ -183,6 +183,7 @@ def _analysis(choice: Choice) -> Json:
             "margin": each.margin if math.isfinite(each.margin) else None,
             "winRate": each.win_rate if math.isfinite(each.win_rate) else None,
             "isExact": each.exact,
+            "isProven": each.proven,
             "line": [str(move) for move in each.line[:_LINE_MOVES] or (each.move,)],
         }
         for each in choice.candidates

@@ -1,7 +1,7 @@
 // An engine's live values for the position on the analysis board.
 
 import { ask } from "./server.js";
-import { complain, Latest, persistently } from "./tasks.js";
+import { complain, Latest, persistently, unhurried } from "./tasks.js";
 import { byId, element, relist, withAttributes } from "./viewer/dom.js";
 import { signed } from "./viewer/wording.js";
 
@@ -41,9 +41,12 @@ export class Evaluation {
     this.stop();
     this.#isThinking = true;
     const signal = this.#search.start(within);
+    const redraw = unhurried(this.#onchange, signal);
     const show = (/** @type {Analysis} */ analysis) => {
+      const isFirst = !this.#analysis;
       this.#analysis = analysis;
-      this.#onchange();
+      if (isFirst) this.#onchange();
+      else redraw();
     };
     const search = async () => {
       const last = await persistently(() => ask("analyse", { game, engine }, signal, show), signal);
@@ -98,17 +101,26 @@ export class Evaluation {
  * @param {Candidate} candidate
  * @param {Candidate} best
  */
-function markOf({ margin, winRate, isExact, move }, best) {
-  const rate = `${Math.round((winRate ?? 0) * 100)}%`;
-  // An estimate's tenths are noise, and would not fit on a point.
-  const shown = margin === null ? null : isExact ? margin : Math.round(margin);
-  const advantage = shown ?? Math.round(((winRate ?? 0) - 0.5) * 5);
-  const isBest = move === best.move || (isExact && margin === best.margin);
-  const text = shown === null ? rate : signed(shown);
-  const kind = shown === null ? "win rate" : isExact ? "exactly" : "about";
+function markOf(candidate, best) {
+  const { move, margin, isExact } = candidate;
+  const isBest = move === best.move || (isExact && best.isExact && margin === best.margin);
+  const [kind, text, advantage] = worth(candidate);
   return {
     text,
     tone: `${advantage > 0 ? "good" : advantage < 0 ? "bad" : "even"}${isBest ? " best" : ""}`,
     spoken: `${kind} ${text}${isBest ? ", best" : ""}`,
   };
+}
+
+/**
+ * @param {Candidate} candidate
+ * @returns {[string, string, number]} How sure it is, what to show, and whom it favours.
+ */
+function worth({ margin, winRate, isExact, isProven }) {
+  const lead = (winRate ?? 0.5) - 0.5;
+  if (isExact && margin !== null) return ["exactly", signed(margin), margin];
+  // A search stops at the first sure win, so its margin would make that move look poor.
+  if (isProven) return ["a proven", ["loss", "draw", "win"][Math.sign(lead) + 1], lead];
+  if (margin === null) return ["win rate", `${Math.round(50 + 100 * lead)}%`, Math.round(5 * lead)];
+  return ["about", signed(Math.round(margin)), Math.round(margin)]; // Tenths would not fit.
 }

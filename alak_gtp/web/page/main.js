@@ -44,7 +44,8 @@ async function followAddress() {
     await pages.get(name)?.enter(fields, signal);
   } catch (error) {
     if (signal.aborted) return;
-    await pages.get(name)?.enter(new URLSearchParams(), signal);
+    const enter = (query = "") => pages.get(name)?.enter(new URLSearchParams(query), signal);
+    await enter(recall(name)?.split("?")[1])?.catch(() => enter());
     alarm(`That address cannot be opened. ${/** @type {Error} */ (error).message}`);
   }
 }

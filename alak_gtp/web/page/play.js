@@ -125,7 +125,13 @@ export class Play {
     this.#clocks?.run(isOn && line.moves.length ? line.end.toMove : null);
     this.#draw();
     this.#keep();
-    if (isOn && !this.#isPersonsTurn) this.#letEngineMove(signal).catch(complain);
+    if (!isOn || this.#isPersonsTurn) return;
+    this.#letEngineMove(signal).catch((error) => {
+      if (signal.aborted) return;
+      this.#clocks?.run(null);
+      say(`${this.#settings[line.end.toMove]} cannot play here.`, "bad");
+      complain(error);
+    });
   }
 
   /** @param {AbortSignal} signal */
@@ -250,7 +256,8 @@ export class Play {
     const study = { black, white, result: ending?.result };
     const href = addressOf("analyse", line.game, { ...study, review: "yes" });
     withAttributes(byId("study"), { href, class: "button primary" });
-    byId("to-analyse").setAttribute("href", addressOf("analyse", line.game, study));
+    const analysis = line.moves.length ? addressOf("analyse", line.game, study) : "#analyse";
+    byId("to-analyse").setAttribute("href", analysis);
     const hint = { text: "", tone: "good best hint", spoken: "the hint" };
     this.#stage.show({
       view: "play",

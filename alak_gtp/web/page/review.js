@@ -3,12 +3,10 @@
 import { sharedLength } from "./line.js";
 import { ask } from "./server.js";
 import { COLOURS } from "./stage.js";
-import { Latest, persistently } from "./tasks.js";
+import { Latest, persistently, unhurried } from "./tasks.js";
 import { byId, chip, element, enable, relist, withAttributes } from "./viewer/dom.js";
 import { mistakeMark } from "./viewer/picture.js";
 import { counted, rounded } from "./viewer/wording.js";
-
-const REDRAW_MILLISECONDS = 80;
 
 export class Review {
   /** The line that was reviewed. @type {import("./line.js").Line | undefined} */
@@ -17,7 +15,6 @@ export class Review {
   /** @type {Map<number, Finding>} */
   #findings = new Map();
   #task = new Latest();
-  #timer = 0;
   #onchange;
 
   /** @param {() => void} onchange */
@@ -47,17 +44,16 @@ export class Review {
     const signal = this.#task.start(within);
     this.line = line;
     this.isRunning = true;
+    const redraw = unhurried(this.#onchange, signal);
     const note = (/** @type {Finding} */ finding) => {
       this.#findings.set(finding.index, finding);
-      this.#timer ||= setTimeout(() => {
-        this.#timer = 0;
-        if (!signal.aborted) this.#onchange();
-      }, REDRAW_MILLISECONDS);
+      redraw();
     };
     try {
       const review = () => ask("review", { game: line.game, ...terms }, signal, note);
       for (const finding of await persistently(review, signal)) note(finding);
       this.isRunning = false;
+      redraw();
     } catch (error) {
       if (!signal.aborted) {
         this.clear();

@@ -5,6 +5,7 @@ import { byId } from "./viewer/dom.js";
 
 const RETRY_MILLISECONDS = 1000;
 const TOO_MANY_TABS = 1013;
+const UNREADABLE = [1008, 1009]; // Asking the same again would close the socket again.
 
 /** The server's answer that something cannot be done. */
 export class Refusal extends Error {}
@@ -44,6 +45,10 @@ export function connect() {
     };
     opening.onclose = ({ code, reason }) => {
       socket = null;
+      if (UNREADABLE.includes(code)) {
+        for (const { reject } of questions.values())
+          reject(new Refusal("The server cannot read that."));
+      }
       const lost = "The connection to alak serve is lost. Your game is kept. Trying again\u2026";
       const [notice, text] = [byId("connection"), code === TOO_MANY_TABS ? reason : lost];
       notice.hidden = false;

@@ -30,6 +30,8 @@ export const COLOURS = ["black", "white"];
 export class Stage {
   /** @type {Scene | undefined} */
   #scene;
+  /** Where the keyboard last was. If that goes away, it moves to the board. @type {Element | undefined} */
+  #focused;
   #board;
   #picture;
 
@@ -45,6 +47,9 @@ export class Stage {
     for (const [id, key] of Object.entries(keys)) {
       onPress(id, () => this.#picture.step(new KeyboardEvent("keydown", { key })));
     }
+    document.addEventListener("focusin", () => {
+      this.#focused = document.querySelector(":focus-visible") ?? undefined;
+    });
     document.addEventListener("keydown", (event) => {
       const isTyping = /** @type {Element} */ (event.target).matches(
         "select, input:not([type=checkbox])",
@@ -56,7 +61,7 @@ export class Stage {
   /** @param {Scene} scene */
   show(scene) {
     const { line, current = line.moves.length, marks = new Map(), figures = ["score"] } = scene;
-    const [position, before, focused] = [line.rows[current], this.#scene, document.activeElement];
+    const [position, before] = [line.rows[current], this.#scene];
     this.#scene = scene;
     byId("main").hidden = false;
     document.body.dataset.view = scene.view;
@@ -85,7 +90,7 @@ export class Stage {
     enable("pass", scene.isPlayable);
     for (const id of ["first", "back"]) enable(id, current > 0);
     for (const id of ["forward", "last"]) enable(id, current < line.moves.length);
-    if (focused?.closest("[hidden]")) this.#board.focus();
+    if (this.#focused?.closest("[hidden]")) this.#board.focus();
   }
 
   /** @param {string} move */
@@ -131,7 +136,7 @@ function showPlayer(colour, { scores, toMove, result }, name) {
   card.replaceChildren(
     chip(colour),
     element("b", { class: "name", title: name }, name || titled(colour)),
-    element("span", { class: "sum" }, scores[colour].sum),
+    element("span", { class: "sum" }, scores[colour].sum.replace(/(?<=\d) /g, "\u00a0")),
     clock,
     element("span", { class: "total", title: "Score" }, scores[colour].total),
   );

@@ -3,6 +3,8 @@
 import { EngineFailure } from "./server.js";
 import { byId, onPress } from "./viewer/dom.js";
 
+const REDRAW_MILLISECONDS = 120;
+
 /** One task at a time: starting the next withdraws the last. */
 export class Latest {
   #controller = new AbortController();
@@ -17,6 +19,22 @@ export class Latest {
   stop() {
     this.#controller.abort();
   }
+}
+
+/**
+ * For news that streams in faster than it is worth drawing.
+ * @param {() => void} draw
+ * @param {AbortSignal} signal
+ */
+export function unhurried(draw, signal) {
+  let timer = 0;
+  return () => {
+    if (timer) return;
+    timer = setTimeout(() => {
+      timer = 0;
+      if (!signal.aborted) draw();
+    }, REDRAW_MILLISECONDS);
+  };
 }
 
 let queue = Promise.resolve();

@@ -46,6 +46,8 @@ interface Candidate {
   margin: number | null;
   winRate: number | null;
   isExact: boolean;
+  /** Whether the win rate is the certain result, though the margin may not be. */
+  isProven: boolean;
   line: string[];
 }
 

@@ -1,6 +1,7 @@
 """Follows a results folder that another process may be writing. It only reads."""
 
 import os
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from threading import Lock
@@ -12,6 +13,8 @@ from alak_tournament.statistics.tally import Tally
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews
 
+_TAIL_BYTES = 2**16
+
 
 class Follower:
     """A `reading` lasts while games are only added. Any other change starts a new one."""
@@ -22,6 +25,7 @@ class Follower:
         self._lock = Lock()
         self._basis: object = None
         self._version = ""
+        self._tail = b""
         self._reader = folder.games()
         self._catch_up()
 
@@ -47,31 +51,32 @@ class Follower:
 
     def _catch_up(self) -> None:
         folder = self._folder
-        manifest, records = folder.manifest(), _status(folder.records)
-        reviews = _status(self._reviews)
-        basis = (
-            manifest and manifest.builds,
-            records and records.st_ino,
-            reviews and reviews.st_size,
-        )
-        if basis != self._basis or (records and records.st_size < self._reader.whole_bytes):
+        manifest = folder.manifest()
+        basis = (manifest and manifest.builds, _changed(self._reviews))
+        if basis != self._basis or self._last_read() != self._tail:
             self._basis, self._reading = basis, os.urandom(4).hex()
             self._reader, self._archive = folder.games(), GameArchive([folder])
             self._tally = Tally(manifest.builds if manifest else ())
-        for record in self._reader:
-            self._tally.add(record)
-            self._archive.add(record)
-        settings = _status(folder.settings)
-        version = f"{self._reading}-{self._tally.games}-{settings and settings.st_mtime_ns}"
+        try:
+            for record in self._reader:
+                self._tally.add(record)
+                self._archive.add(record)
+        finally:
+            self._tail = self._last_read()
+        version = f"{self._reading}-{self._tally.games}-{_changed(folder.settings)}"
         if version != self._version:
             terms = (manifest.sprt, manifest.anchor) if manifest else (None, None)
             self._summary: Summary = summarise(self._tally, *terms)
             self._parts = live_parts(self._summary, manifest)
             self._version, self._manifest = version, manifest
 
+    def _last_read(self) -> bytes:
+        """What the file now holds just before where reading stopped. A rewrite changes it."""
+        end = self._reader.whole_bytes
+        with suppress(OSError), open(self._folder.records, "rb") as file:
+            return file.read(end - file.seek(max(end - _TAIL_BYTES, 0)))
+        return b""
 
-def _status(path: Path) -> os.stat_result | None:
-    try:
-        return path.stat()
-    except OSError:
-        return None
+
+def _changed(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None

@@ -80,6 +80,8 @@ function showPage(wanted) {
     }),
   );
   const [gallery, links] = [byId("gallery"), [...drawn.values()]];
+  const widths = shown.map((game) => game.size * pitchOf(game));
+  gallery.style.setProperty("--width", `${Math.max(0, ...widths)}px`);
   for (const old of [...gallery.children]) if (!links.some((link) => link === old)) old.remove();
   for (const [index, link] of links.entries()) {
     if (gallery.children[index] !== link)
@@ -99,7 +101,7 @@ function showPage(wanted) {
 
 /** @param {PlayedGame} game */
 function thumbnail(game) {
-  const pitch = Math.max(5, Math.min(12, Math.floor(140 / game.size)));
+  const pitch = pitchOf(game);
   const rows = replay(game, Math.floor(PICTURE_HEIGHT / pitch)).slice(1);
   const isCut = rows.length < game.moves.length;
   const picture = element("div", { class: isCut ? "small cut" : "small" });
@@ -116,9 +118,12 @@ function thumbnail(game) {
     ...playersOf(game),
     ...[facts.slice(0, 1), facts.slice(1)].map((words) => element("small", {}, words.join(", "))),
   );
-  const link = element("a", {}, element("figure", {}, caption, picture));
-  link.style.setProperty("--width", `${game.size * pitch}px`);
-  return link;
+  return element("a", {}, element("figure", {}, caption, picture));
+}
+
+/** @param {PlayedGame} game */
+function pitchOf(game) {
+  return Math.max(5, Math.min(12, 132 / game.size));
 }
 
 /** @param {PlayedGame} game */
