@@ -38,6 +38,7 @@ class Judge:
         self._limits = limits
         self._last: tuple[object, _Values] = (None, {})
         self._tables: set[tuple[int, str]] = set()  # The boards on which it has been exact.
+        self._chooses_exactly = True
 
     @property
     def effort(self) -> str:
@@ -117,6 +118,12 @@ class Judge:
 
     def _analyse(self, game: Game, limits: Limits) -> Sequence[Candidate]:
         with blaming(self.name):
+            if self._has_table(game) and self._chooses_exactly:
+                # Far quicker than an analysis, which also traces each move's line.
+                candidates = self._engine.choose(game.copy(), limits).candidates
+                if len(candidates) == len(game.legal_moves()) and candidates[0].proven:
+                    return candidates
+                self._chooses_exactly = len(candidates) > 1  # Over GTP, it gives one at most.
             candidates = self._engine.analyse(game.copy(), limits, lambda _: None).candidates
             if any(each.exact for each in candidates):
                 self._tables.add((game.size, game.rules))

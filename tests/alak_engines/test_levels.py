@@ -50,7 +50,7 @@ def test_the_weakest_level_passes_when_the_game_is_done_and_not_before():
 
 
 def test_a_weak_level_makes_small_mistakes_more_often_than_large_ones():
-    game, engine = game_after("B1 S1 F1 O1", 19), load_engine("level-4", seed=1)
+    game, engine = game_after("B1 S1 F1 O1", 19), load_engine("level-6", seed=1)
     choices = [engine.choose(game, Limits()) for _ in range(200)]
     margins = {each.move: each.margin for each in choices[0].candidates if each.move != PASS}
     ranks = [sorted(margins, key=margins.get, reverse=True).index(each.move) for each in choices]

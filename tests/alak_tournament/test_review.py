@@ -11,7 +11,7 @@ from alak_engines import solve
 from alak_gtp import Game
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews
-from tests.support import ALAK, DATA, run_alak
+from tests.support import ALAK, DATA, game_after, gtp_replies, run_alak
 
 SGF = "(;SZ[6:1]PB[Zoë\x1b]PW[Max];B[ca];W[ba];B[aa];W[fa]) (;SZ[4:1]RU[baljeu]KM[0.5]AB[aa];W[ca])"
 
@@ -121,6 +121,14 @@ def test_one_game_is_shown_move_by_move():
     assert output.endswith("The values are exact.\n")
 
 
+def test_a_worst_position_pastes_into_the_solver_and_into_an_engine():
+    lines = review("two games.sgf").partition("The worst of Max")[2].splitlines()
+    solver, engine = (shlex.split(line)[1:] for line in lines[2:4])
+    position = game_after("C1 B1 A1", 6)
+    assert json.loads(run_alak(*solver, "--json").stdout)["value"] == solve(position).value
+    assert gtp_replies(run_alak(*engine).stdout, "perfect")[-1] in ("= D1", "= E1")
+
+
 def test_gtp_commands_carry_the_rules_komi_and_setup_stones():
     assert review("two games.sgf", "--game", 1, "--gtp", 1).splitlines() == [
         "alak-rules baljeu",
@@ -136,12 +144,16 @@ def test_a_board_with_no_table_gets_an_estimate_that_says_so(tmp_path):
     (tmp_path / "long.sgf").write_text("(;SZ[30:1];B[aa];W[ba])")
     done = run_alak("review", "long.sgf", "--move-time", 0.01)
     assert done.stdout.endswith("The values are estimates, by a search at 0.01 s a move.\n")
+    assert done.stderr == ""
 
 
-def test_a_gtp_program_can_judge():
-    judge = f"other={shlex.quote(ALAK)} gtp alphabeta"
+@pytest.mark.parametrize(
+    ("words", "exact"), [("alphabeta", False), ("perfect --option wait=9", True)]
+)
+def test_a_gtp_program_can_judge(words, exact):
+    judge = f"other={shlex.quote(ALAK)} gtp {words}"
     found = review("two games.sgf", "--game", 0, "--engine", judge, "--json")
-    assert (found["exact"], found["games"][0]["decisive"]) == (False, 4)
+    assert (found["exact"], found["games"][0]["decisive"]) == (exact, 4)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
+from alak_gtp.game.notation import format_number
 from alak_gtp.review import wording
 from alak_gtp.review.findings import Finding
 from alak_gtp.review.games import GameReview, PlayedGame
@@ -68,7 +69,7 @@ def _aligned(table: TextTable) -> Iterator[str]:
 
 def _heading(played: PlayedGame) -> str:
     game, title = played.game, f" ({played.title})" if played.title else ""
-    komi = f", komi {game.komi:g}" if game.komi else ""
+    komi = f", komi {format_number(game.komi)}" if game.komi else ""
     return (
         f"Game {played.id}{title}: {played.black} (x) against {played.white} (o), "
         f"{played.result or 'unfinished'}. {counted(game.size, 'point')}, {game.rules} rules{komi}."
