@@ -33,8 +33,9 @@ def estimate(size: int, rules: str) -> Cost:
     else:
         boards = (1.94e6 if size % 2 else 1.76e6) * 2.77 ** (size - 15)
         with_ko = 2.35e6 * 2.93 ** (size - 15)
+    at_15 = 11 if rules == "alak" else 18
     states = boards * (1 + rules_named(rules).passing) + with_ko
-    seconds = 13 * (states / 6e6) ** 1.2 * (1 if is_compiled() else _INTERPRETED_SLOWNESS)
+    seconds = at_15 * 3.5 ** (size - 15) * (1 if is_compiled() else _INTERPRETED_SLOWNESS)
     return Cost(round(states), round(4 * states + 11 * boards), seconds)
 
 

@@ -9,7 +9,7 @@ from alak_engines.solver.building import unwatched
 from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.store import obtain_table
 from alak_engines.solver.table import Table
-from alak_engines.solver.values import best_line, move_values, value_of
+from alak_engines.solver.values import best_line, move_values, value_in_play
 from alak_gtp import BLACK, Game, Move
 from alak_gtp.progress import Show
 
@@ -36,7 +36,7 @@ class Solution:
         self._threads = threads
         self._progress = progress
         self.value: float = (
-            game.margin(BLACK) if game.is_over else self._for_black(self._read(value_of))
+            game.margin(BLACK) if game.is_over else self._for_black(self._read(value_in_play))
         )
 
     @cached_property

@@ -51,12 +51,12 @@ class Table:
     def __getitem__(self, position: Position) -> Bounds:
         """`position` must come from a game of this table's size and rules."""
         own, foe, ko, _, passes, _ = position
+        low: float
+        high: float
         low, high, distance = self.reader.read(own, foe, ko, passes > 0)
-        return Bounds(
-            -math.inf if low == -UNBOUNDED else low,
-            math.inf if high == UNBOUNDED else high,
-            distance,
-        )
+        low = -math.inf if low == -UNBOUNDED else low
+        high = math.inf if high == UNBOUNDED else high
+        return tuple.__new__(Bounds, (low, high, distance))  # Half the time of `Bounds(...)`.
 
     def look_up(self, *columns: "memoryview[int]") -> None:
         """Many positions at once: `own`, `foe`, `ko` and `passed`, then `low` and `high` to fill.

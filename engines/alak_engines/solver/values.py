@@ -32,18 +32,24 @@ class MoveValue(NamedTuple):
 
 def value_of(table: Table, game: Game) -> float:
     """The mover's final margin under perfect play."""
-    if game.is_over:
-        return game.margin(game.to_move)
+    return game.margin(game.to_move) if game.is_over else value_in_play(table, game)
+
+
+def value_in_play(table: Table, game: Game) -> float:
+    """`value_of` a game that is not over, with one read of the table wherever that is enough."""
     position = game.position
-    if (
-        game.moves_left == 1
-        or position.passes >= 5
-        or max(game.occurrences.values(), default=0) >= 2
-    ):
+    own, _, _, lead, passes, mover = position
+    times = game.occurrences.values()
+    may_repeat = sum(times) > len(times) and any(
+        count > 1 and (seen.foe ^ own).bit_count() == 1 for seen, count in game.occurrences.items()
+    )
+    if may_repeat or passes >= 5 or game.moves_left == 1:
         return move_values(table, game)[0].margin  # History may end the game with this move.
     low, high, _ = table[position]
-    banked = position.lead + (game.komi if position.to_move == WHITE else -game.komi)
-    return max(low + banked, min(high + banked, 0.0))
+    banked = lead + (game.komi if mover is WHITE else -game.komi)
+    if low + banked > 0:
+        return low + banked
+    return high + banked if high + banked < 0 else 0.0
 
 
 def move_values(table: Table, game: Game) -> list[MoveValue]:
