@@ -1,6 +1,6 @@
 from alak_gtp.compilation import is_compiled
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 
 def version_text() -> str:
