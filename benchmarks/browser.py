@@ -28,6 +28,7 @@ TIME_CLICK = """async ([target, shown]) => {
     await frame();
     return performance.now() - started;
 }"""
+GALLERY_DRAWN = "() => document.querySelector('#gallery a') && performance.now()"
 
 
 def long_game():
@@ -64,7 +65,7 @@ def report_times(page, folder, moves):
     for _ in range(LOADS):
         page.goto("about:blank")
         page.goto((folder / "report.html").as_uri(), wait_until="commit")
-        drawn = page.wait_for_function("document.querySelector('#gallery a') && performance.now()")
+        drawn = page.wait_for_function(GALLERY_DRAWN)
         times.append((drawn.json_value(), page.evaluate(TIME_CLICK, ["#gallery a", ".sheet .row"])))
     return map(median, zip(*times, strict=True))
 

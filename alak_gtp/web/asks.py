@@ -92,7 +92,7 @@ class _Move(EngineAsk):
         if self.clock:
             clock = Clock(TimeControl(*self.clock[:2]))
             clock.set_left(self.clock[2], 0)
-            seconds = max(clock.budget(game), 0.01)
+            seconds = max(round(clock.budget(game), 2), 0.01)
         limits = Limits(seconds, stop=asker.has_left)
         return str(Opponent(program.name, engine, limits).choose(game))
 

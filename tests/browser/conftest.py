@@ -34,9 +34,7 @@ def server(tmp_path_factory):
 @pytest.fixture
 def page(browser):
     """It fails the test if a script throws, or if anything is loaded from elsewhere."""
-    context = browser.new_context(
-        reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"]
-    )
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
     context.set_default_timeout(30_000)
     page, trouble = context.new_page(), []
     local = ("file:", "data:", "blob:", "http://127.0.0.1:")

@@ -3,6 +3,7 @@
 import { gameFields, hashOf } from "./viewer/links.js";
 
 const PATIENCE_MILLISECONDS = 250;
+const PAINT_MILLISECONDS = 30; // A long address is slow to write, so the move is shown first.
 let lastWritten = 0;
 let timer = 0;
 
@@ -54,8 +55,7 @@ export function writeAddress(hash, signal) {
   };
   clearTimeout(timer);
   const wait = lastWritten + PATIENCE_MILLISECONDS - Date.now();
-  if (wait > 0) timer = setTimeout(write, wait);
-  else write();
+  timer = setTimeout(write, Math.max(wait, PAINT_MILLISECONDS));
   remember(hash.slice(1).split("?")[0], hash);
 }
 

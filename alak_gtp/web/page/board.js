@@ -1,6 +1,6 @@
 // The line to play on: a button for each point.
 
-import { element, withAttributes } from "./viewer/dom.js";
+import { element, refill, withAttributes } from "./viewer/dom.js";
 
 const ALIGNED_PITCH = 25; // From this width up, the points stand over the picture's columns.
 const NARROWEST_PITCH = 18; // Below this the line wraps.
@@ -72,9 +72,8 @@ export class Board {
         class: ["point", ...chosen(classes)].join(" "),
         "aria-label": [move, ...chosen(words)].join(", "),
       });
-      const value = button.children[1];
-      value.className = mark ? `mark ${mark.tone}` : "";
-      value.textContent = mark?.text ?? "";
+      const value = withAttributes(button.children[1], { class: mark && `mark ${mark.tone}` });
+      refill(value, [mark?.text], () => [mark?.text ?? ""]);
     });
   }
 

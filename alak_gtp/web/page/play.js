@@ -128,10 +128,14 @@ export class Play {
     if (!isOn || this.#isPersonsTurn) return;
     this.#letEngineMove(signal).catch((error) => {
       if (signal.aborted) return;
-      this.#clocks?.run(null);
-      say(`${this.#settings[line.end.toMove]} cannot play here.`, "bad");
+      this.#halt();
       complain(error);
     });
+  }
+
+  #halt() {
+    this.#clocks?.run(null);
+    say(`${this.#settings[this.#line.end.toMove]} has not moved.`, "bad");
   }
 
   /** @param {AbortSignal} signal */
@@ -141,11 +145,12 @@ export class Play {
     const pause = new Promise((resolve) => setTimeout(resolve, REPLY_MILLISECONDS));
     const choose = () => {
       clocks?.run(line.moves.length ? colour : null);
+      say(this.#status().trim());
       const clock = clocks && [clocks.main, clocks.increment, clocks.left[colour]];
       const [engine, seconds] = [this.#settings[colour], Number(this.#settings.pace)];
       return ask("move", { game: line.game, engine, colour, seconds, clock }, signal);
     };
-    const move = await persistently(choose, signal, () => clocks?.run(null));
+    const move = await persistently(choose, signal, () => this.#halt());
     clocks?.press();
     const next = move === "resign" || this.#ending ? line : await line.followedBy([move], signal);
     await pause;

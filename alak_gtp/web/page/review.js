@@ -4,7 +4,7 @@ import { sharedLength } from "./line.js";
 import { ask } from "./server.js";
 import { COLOURS } from "./stage.js";
 import { Latest, persistently, unhurried } from "./tasks.js";
-import { byId, chip, element, enable, relist, withAttributes } from "./viewer/dom.js";
+import { byId, chip, element, enable, refill, relist, withAttributes } from "./viewer/dom.js";
 import { mistakeMark } from "./viewer/picture.js";
 import { counted, rounded } from "./viewer/wording.js";
 
@@ -103,9 +103,8 @@ export class Review {
     });
     relist(byId("mistakes"), buttons);
     const summary = isDone ? COLOURS.map((colour) => this.#tally(colour)) : [];
-    if (byId("review-summary").textContent !== summary.map((each) => each.textContent).join("")) {
-      byId("review-summary").replaceChildren(...summary);
-    }
+    const words = summary.map((each) => each.textContent);
+    refill(byId("review-summary"), words, () => summary);
     const progress = {
       hidden: !isRunning,
       value: findings.length || null,

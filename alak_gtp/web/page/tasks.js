@@ -62,8 +62,8 @@ export async function persistently(work, signal, onfailure) {
     } catch (error) {
       if (!(error instanceof EngineFailure)) throw error;
       onfailure?.();
-      if (failures === 1) alarm(`${error.message}\nIt has been restarted, and the game is kept.`);
-      else await permission(`${error.message}\nThe game is kept.`, signal);
+      if (failures === 1) alarm(`The game is kept, and the engine restarted. ${error.message}`);
+      else await permission(`The game is kept. ${error.message}`, signal);
     }
   }
 }
@@ -96,7 +96,10 @@ let retry;
 export function alarm(text, tryAgain) {
   retry = tryAgain;
   byId("trouble").hidden = !text;
-  byId("trouble-text").textContent = text;
+  const [headline, ...rest] = text.split("\n");
+  byId("trouble-text").textContent = headline;
+  byId("trouble-detail").textContent = rest.join("\n");
+  byId("trouble-detail").scrollTop = byId("trouble-detail").scrollHeight; // The cause comes last.
   byId("try-again").hidden = !tryAgain;
   byId("dismiss").hidden = Boolean(tryAgain);
 }

@@ -9,8 +9,9 @@
  */
 export function withAttributes(target, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
+    const text = value === true && !name.startsWith("aria-") ? "" : `${value}`;
     if (value === false || value === null || value === undefined) target.removeAttribute(name);
-    else target.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : `${value}`);
+    else if (target.getAttribute(name) !== text) target.setAttribute(name, text);
   }
   return target;
 }
@@ -48,6 +49,21 @@ export function byId(id, kind) {
   const found = document.getElementById(id);
   if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`the page lacks #${id}`);
   return /** @type {E} */ (found);
+}
+
+/** @type {WeakMap<Element, string>} */
+const fillings = new WeakMap();
+
+/**
+ * Fills an element, unless it was last filled from the same facts: painting is what takes time.
+ * @param {Element} target
+ * @param {unknown[]} facts
+ * @param {() => (Node | string)[]} children
+ */
+export function refill(target, facts, children) {
+  const key = JSON.stringify(facts);
+  if (fillings.get(target) !== key) target.replaceChildren(...children());
+  fillings.set(target, key);
 }
 
 /**

@@ -1,6 +1,6 @@
 // The whole game as one picture, a row for each move. Only the rows in view exist.
 
-import { element, withAttributes } from "./dom.js";
+import { element, refill, withAttributes } from "./dom.js";
 import { stones } from "./stones.js";
 import { duration, lead, rounded, titled } from "./wording.js";
 
@@ -134,11 +134,11 @@ export class Picture {
     this.#sheet.style.height = `${rows.length * this.#height}px`;
     const margins = rows.map((_, index) => Math.abs(note?.(index).margin ?? 0));
     this.#fullMargin = Math.max(4, Math.min(Math.max(...margins), 2 * size));
-    this.#header.replaceChildren(
+    refill(this.#header, [size, this.#pitch, this.#figures], () => [
       element("span", { class: "move" }, "Move"),
       this.#letters(size),
       ...this.#figures.map((name) => element("span", { class: name }, titled(name))),
-    );
+    ]);
     this.onlayout(indent + widths.move, this.#pitch);
   }
 
@@ -189,7 +189,9 @@ export class Picture {
     });
     target.style.top = `${index * this.#height}px`;
     const better = mistake ? this.#columns.indexOf(mistake.best.slice(0, -1)) : -1;
-    target.replaceChildren(
+    const scale = note.margin && this.#fullMargin;
+    const facts = [row, note, scale, this.#pitch, this.#height, this.#figures];
+    refill(target, facts, () => [
       element(
         "span",
         { class: "move" },
@@ -201,7 +203,7 @@ export class Picture {
       ...this.#figures.map((name) =>
         element("span", { class: name }, ...this.#figure(name, row, note)),
       ),
-    );
+    ]);
   }
 
   /**
