@@ -12,6 +12,20 @@ from tests.support import ALAK, ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need a screen or a server, or would run the tests again. The starters' tests run their page.
 RUN_ELSEWHERE = re.compile(r"^(gogui|dask|make|cc|python -m benchmarks)\b|^gogui-", re.MULTILINE)
+# What shows that each command has done its job.
+PRINTS = {
+    "cache": r"alak-\d+",
+    "check": r"Passed: \d+ ok, 0 failed",
+    "gtp": r"(?m)^= ([A-Z]1|pass)$",
+    "new": r"Wrote engine\.c",
+    "play": r"Black> ",
+    "rate": r"Elo [-+]\d+ \(95% interval",
+    "report": r'"standings": \[',
+    "review": r"threw away|genmove|(?m:^= [A-Z]1$)",
+    "sgf": r"SZ\[11:1\]",
+    "solve": r"Value: ([BW]\+\d|draw)",
+    "tournament": r"(?s)Standings.*Endings: \d",
+}
 
 
 def blocks(language):
@@ -57,7 +71,11 @@ def test_the_readme_lists_every_page():
 @pytest.mark.extended
 @pytest.mark.parametrize("script", blocks("sh"))
 def test_commands_run(script, tmp_path):
-    assert "Traceback" not in shell(script, tmp_path).stderr
+    done = shell(script, tmp_path)
+    assert "Traceback" not in done.stderr
+    printed = done.stdout + "".join(file.read_text() for file in tmp_path.glob("*.sgf"))
+    for command in re.findall(r"(?m)(?:^|\| )alak (\w+)", script):
+        assert re.search(PRINTS[command], printed), (command, printed)
 
 
 @pytest.mark.parametrize("session", blocks("console"))
