@@ -1,4 +1,5 @@
-"""The speed of the rules against baseline.c, start-up against bare Python, and time to stop.
+"""The speed of the rules against baseline.c, start-up against bare Python, time to stop, and
+how well a short limit is kept.
 
 python -m benchmarks.speed
 """
@@ -74,6 +75,25 @@ def time_stopping(name, threads):
     print(f"stopping, {name}, {threads} thread(s): at worst {1000 * max(delays):.1f} ms")
 
 
+def time_limit(name, seconds=0.02):
+    """As a controller sees it, in new processes, so that first moves are counted."""
+    firsts, later = [], []
+    for _ in range(12):
+        with open_engine(name, "--size", "35", "--move-time", str(seconds)) as engine:
+            engine.stdin.write(b"name\n")
+            engine.stdout.read(100)
+            for turn in range(20):
+                started = time.perf_counter()
+                engine.stdin.write(b"genmove w\n" if turn % 2 else b"genmove b\n")
+                engine.stdout.read(100)
+                (later if turn else firsts).append(1000 * (time.perf_counter() - started))
+    for kind, times in (("first", firsts), ("later", later)):
+        print(
+            f"{1000 * seconds:g} ms limit, {name}, {kind} moves: "
+            f"median {median(times):.1f} ms, at worst {max(times):.1f} ms"
+        )
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         baseline = build_baseline(folder)
@@ -84,6 +104,7 @@ def main():
     for name in ("random", "alphabeta", "mcts", "perfect"):
         compare_start_up(name)
     for name in ("alphabeta", "mcts"):
+        time_limit(name)
         for threads in (1, 2):
             time_stopping(name, threads)
 

@@ -9,13 +9,25 @@ from random import Random
 
 import pytest
 
+from alak_engines import solve
 from alak_engines.cli.bench import signature
 from alak_engines.search.engine import SearchEngine
-from alak_gtp import PASS, RULE_SETS, Candidate, Choice, Game, InputError, Limits, Move, load_engine
+from alak_gtp import (
+    BLACK,
+    PASS,
+    RULE_SETS,
+    Candidate,
+    Choice,
+    Game,
+    InputError,
+    Limits,
+    Move,
+    load_engine,
+)
 from alak_gtp.compilation import is_compiled
 from tests.support import game_after, rows, run_alak
 
-SIGNATURE = (8418, "ffc3f624")
+SIGNATURE = (8244, "2ac60afd")
 
 
 @pytest.fixture(params=["alphabeta", "mcts"])
@@ -85,6 +97,33 @@ def test_every_proof_about_a_first_move_is_true(name, rules):
                     assert 2 * candidate.win_rate - 1 == sign(value)
                     proofs += 1
     assert proofs >= 5
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_a_proven_margin_is_one_that_the_winner_can_force(name, rules, threads):
+    random, proofs = Random(5), 0
+    for _ in range(40):
+        game = Game(random.randint(5, 8), rules, komi=random.choice([0, 0.5, -1]))
+        for _ in range(random.randint(1, 4)):
+            game.play(random.choice([move for move in game.legal_moves() if move != PASS]))
+        if game.is_over:
+            continue
+        exact = solve(game).moves
+        engine, limits = small(name, threads=threads), Limits(nodes=3000)
+        choices = analysed(engine, game, limits), engine.choose(game, limits)
+        for candidate in (each for choice in choices for each in choice.candidates if each.proven):
+            value = exact[candidate.move] * (1 if game.to_move == BLACK else -1)
+            assert sign(candidate.margin) == sign(value)
+            assert abs(candidate.margin) <= abs(value)
+            proofs += 1
+    assert proofs >= 20
+
+
+def test_mcts_proves_no_more_than_the_one_point_that_f1_wins_by():
+    choice = analysed(load_engine("mcts", seed=0), game_after("A1 D1 B1", 6), Limits(nodes=3000))
+    candidate = next(each for each in choice.candidates if str(each.move) == "F1")
+    assert (candidate.proven, candidate.margin) == (True, 1)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -224,6 +263,16 @@ def test_mcts_keeps_the_subtree_of_the_moves_played_even_when_it_makes_room():
         for move in engine.choose(game, Limits(nodes=20_000)).candidates[0].line[:2]:
             game.play(move)
         assert engine.choose(game, Limits(nodes=1)).candidates[0].visits > 100
+
+
+def test_mcts_threads_grow_one_tree():
+    choice = analysed(small("mcts", threads=2), Game(19), Limits(nodes=20_000))
+    assert sum(candidate.visits for candidate in choice.candidates) > 15_000
+
+
+def test_an_unproven_margin_agrees_with_its_win_rate(name):
+    for candidate in analysed(small(name), game_after("F1 H1", 19), Limits(nodes=5000)).candidates:
+        assert sign(candidate.margin) == sign(candidate.win_rate - 0.5)
 
 
 def test_analysis_weighs_every_move_with_a_legal_line(name):

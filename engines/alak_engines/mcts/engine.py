@@ -44,6 +44,7 @@ class MctsEngine(SearchEngine):
         "temperature": Option(1.4, "how far the network's priors are flattened", 0.1, 10),
         "spread": Option(1.2, "the margin that is worth half of a win", 0.1, 50),
         "burst": Option(0.2, "the share of its visits that a move may gain at once", 0, 1),
+        "minimax": Option(0.3, "the share of a value that is its best move's, not the mean", 0, 1),
         "virtual_loss": Option(1.0, "how far a thread turns the others from its line", 0, 100),
     }
 
@@ -143,17 +144,18 @@ def _ranked(branches: list[Branch]) -> list[Branch]:
 
 
 def _candidate(game: Game, branch: Branch, search: TreeSearch) -> Candidate:
-    line, score = search.line_after(branch.point)
     proven = branch.low > 0 or branch.high < 0 or branch.low == branch.high
-    if proven:  # Only as much as the winner can force, wherever the likeliest line ends.
-        score = branch.low if branch.low > 0 else branch.high
-    score = max(branch.low, min(score, branch.high))
-    value = (score > 0) - (score < 0) if proven else branch.value
+    if proven:  # Only as much as the winner can force, though more may be likely.
+        score: float = branch.low if branch.low > 0 else branch.high
+        value: float = (score > 0) - (score < 0)
+    else:
+        score = max(branch.low, min(search.expected_score(branch.value), branch.high))
+        value = branch.value
     return Candidate(
         Move(branch.point),
         margin_in_points(score, game) if score else 0.0,
         (1 + value) / 2,
         branch.visits,
-        tuple(map(Move, line)),
+        tuple(map(Move, search.line_after(branch.point))),
         proven,
     )

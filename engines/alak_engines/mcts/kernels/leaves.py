@@ -55,6 +55,12 @@ class Leaves:
         score: cython.int = self.network.estimate(ply)
         return 0.9 * score / (abs(score) + self.spread)
 
+    def score_for(self, value: float) -> float:
+        """The estimate that has this value, up to the whole board."""
+        most = POINT * self.stack.line.size
+        size = min(self.spread * abs(value) / max(0.9 - abs(value), 1e-9), most)
+        return size if value > 0 else -size
+
     def score(self, ply: cython.int, state: cython.int) -> cython.int:
         if state == ONGOING:
             return self.network.estimate(ply)

@@ -53,6 +53,7 @@ class TreeSearch:
     least_prior: cython.double
     first_play_penalty: cython.double
     burst: cython.double
+    minimax: cython.double
     virtual_loss: cython.double
 
     def __init__(self, network: Network, options: Mapping[str, Any], seed: int) -> None:
@@ -66,6 +67,7 @@ class TreeSearch:
         self.least_prior = options["least_prior"]
         self.first_play_penalty = options["first_play_penalty"]
         self.burst = options["burst"]
+        self.minimax = options["minimax"]
 
     def start(self, tree: Tree, max_depth: int | None) -> None:
         """Search `tree` from where the path starts. The first thread's call may add the root."""
@@ -107,19 +109,19 @@ class TreeSearch:
             for edge in range(tree.first[self.root], tree.end[self.root])
         ]
 
-    def line_after(self, move: cython.int) -> tuple[list[int], int]:
-        """A root move with the likeliest play after it, and the root's score where that ends."""
+    def line_after(self, move: cython.int) -> list[int]:
+        """A root move, and the likeliest play after it."""
         line = [move]
-        state: cython.int = self.stack.play(0, move)
-        while state == ONGOING and len(line) < self.max_ply:
+        while self.stack.play(len(line) - 1, move) == ONGOING and len(line) < self.max_ply:
             node: cython.int = self.tree.find(self.node_key(len(line)))
             if not node:
                 break
             move = self.tree.move[self.likeliest(node)]
-            state = self.stack.play(len(line), move)
             line.append(move)
-        score: cython.int = self.leaves.score(len(line), state)
-        return line, -score if len(line) % 2 else score
+        return line
+
+    def expected_score(self, value: float) -> float:
+        return float(self.leaves.score_for(value))
 
     @cython.cfunc
     @cython.nogil
@@ -258,13 +260,17 @@ class TreeSearch:
         low, high = self.tree.low[node], self.tree.high[node]
         weights: cython.double = 1.0
         total: cython.double = self.tree.estimate[node]
+        best: cython.double = -1.0
         edge: cython.int
         for edge in range(self.tree.first[node], self.tree.end[node]):
             # A move that is proven to lose will not be played, however often it was tried.
             weight: cython.double = self.tree.edge_visits[edge] * (self.tree.edge_high[edge] >= 0)
             weights += weight
             total += weight * self.tree.edge_value[edge]
+            best = max(best, self.tree.edge_value[edge] - 2 * (weight == 0))
         value: cython.double = total / weights
+        if weights > 1:  # A mean is steady, but slow to forget (Lanctot and others, 2014).
+            value += self.minimax * (best - value)
         if low > -UNBOUNDED or high < UNBOUNDED:
             value = max(final_value(low), min(value, final_value(high)))
         self.tree.value[node] = value

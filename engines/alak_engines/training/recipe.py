@@ -1,0 +1,56 @@
+"""From nothing to a network: exact values first, then rounds of self-play on larger boards."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from alak_engines.training.exact import exact_examples
+from alak_engines.training.examples import Examples, joined
+from alak_engines.training.model import Model
+from alak_engines.training.self_play import self_play_examples
+
+SELF_PLAY_SIZES = (18, 19, 19, 20, 21, 22, 23, 24, 25, 27, 29, 32, 35, 38, 44, 52)
+
+_SMALLEST_SOLVED = 3
+_EXACT_POSITIONS = 2_000_000  # On the largest solved board. Each point less halves it.
+_EXACT_STEPS, _EXACT_RATE = 5500, 0.012
+_ROUNDS = 2
+_ROUND_POSITIONS, _NODES = 120_000, 400
+_ROUND_STEPS, _ROUND_RATE = 3500, 0.007
+
+
+class Stage(NamedTuple):
+    round: int  # Of self-play. Round 0 has only exact values.
+    positions: int
+    error: float  # The mean, in points.
+    surprise: float  # At the best moves, in nats.
+    weights: "memoryview[int]"
+
+
+def train(rules: str, solved: int, effort: float, seed: int) -> Iterator[Stage]:
+    """Each stage as it ends. `solved` is the largest board whose exact values are used, and
+    `effort` multiplies every count of positions and steps."""
+
+    def scaled(amount: int) -> int:
+        return max(round(effort * amount), 1)
+
+    def stage(number: int, sources: list[Examples], steps: int, rate: float) -> Stage:
+        error, surprise = model.fit(sources, scaled(steps), rate, random)
+        positions = sum(len(source.values) for source in sources)
+        return Stage(number, positions, error, surprise, model.weights())
+
+    model, random = Model(rules, seed), np.random.default_rng(seed)
+    exact = joined(
+        [
+            exact_examples(size, rules, scaled(_EXACT_POSITIONS >> solved - size), random)
+            for size in range(_SMALLEST_SOLVED, solved + 1)
+        ]
+    )
+    yield stage(0, [exact], _EXACT_STEPS, _EXACT_RATE)
+    played, player = [], Random(seed)
+    for number in range(1, _ROUNDS + 1):
+        weights, wanted = model.weights(), scaled(_ROUND_POSITIONS)
+        played.append(self_play_examples(SELF_PLAY_SIZES, rules, weights, wanted, _NODES, player))
+        yield stage(number, [exact, joined(played)], _ROUND_STEPS, _ROUND_RATE)
