@@ -2,9 +2,13 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
+
+# Windows refuses to replace a file that is open, as in `alak serve` or a virus scanner.
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1) if os.name == "nt" else ()
 
 
 @contextmanager
@@ -20,7 +24,15 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         if os.path.exists(target):
             open(target, "ab").close()  # A rename alone would replace a read-only file.
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        _replace(draft, target)
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+def _replace(draft: str, target: str) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)

@@ -1,6 +1,8 @@
 """Users' text: read however their editor saved it, and shown without being obeyed."""
 
 import os
+import re
+from collections.abc import Iterable
 from json import detect_encoding
 
 from alak_gtp.errors import InputError
@@ -49,6 +51,30 @@ def split_command(command: str) -> tuple[str, ...]:
     if not words:
         raise InputError("the engine's command is empty")
     return words
+
+
+def quoted(word: str | os.PathLike[str]) -> str:
+    """One word, for the user's shell.
+
+    On Windows that is cmd or PowerShell. They share only double quotes, within which cmd still
+    expands `%NAME%`, and PowerShell `$NAME`.
+    """
+    from shlex import quote
+
+    word = os.fspath(word)
+    if os.name != "nt":
+        return quote(word)
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    # Backslashes before a quote would escape it.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
+def shell_line(words: Iterable[str | os.PathLike[str]]) -> str:
+    """A command for the user to type."""
+    line = " ".join(map(quoted, words))
+    # To PowerShell a line that starts with a quote is only a string, and cmd refuses its `&`.
+    return f"cmd /c call {line}" if line.startswith('"') else line
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,7 +7,6 @@ What a tournament needs is required. All else warns, and fails only under --stri
 The exit status is 0 for a pass and 1 for a failure.
 """
 
-import signal
 import sys
 from argparse import REMAINDER, ArgumentParser, Namespace
 from contextlib import nullcontext
@@ -15,6 +14,7 @@ from contextlib import nullcontext
 from rich.console import Console
 
 from alak_gtp.cli.arguments import add_board_arguments, positive_number
+from alak_gtp.cli.signals import stop_as_on_ctrl_c
 from alak_gtp.errors import InputError
 from alak_gtp.gtp.check.display import as_json, render
 from alak_gtp.gtp.check.subject import Subject
@@ -45,9 +45,7 @@ def run(arguments: Namespace) -> int:
     command = words[1:] if words[:1] == ["--"] else words
     if not command:
         raise InputError("name the engine's command, as in: alak check -- ./engine")
-    # The engine has a session of its own, so only our unwinding can end it.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    stop_as_on_ctrl_c()
     subject = Subject(command, arguments.size, arguments.rules, arguments.timeout)
     spinner = Console(stderr=True).status("")
     with spinner if sys.stderr.isatty() else nullcontext():

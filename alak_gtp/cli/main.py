@@ -50,7 +50,9 @@ SUBCOMMANDS = {name: entry for commands in _JOBS.values() for name, entry in com
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a pipe or a file its old code page, and a second CR in CSV.
+            encoding = "utf-8" if os.name == "nt" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

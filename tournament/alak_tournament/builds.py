@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from glob import glob
@@ -11,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from alak_gtp.engine_files import EngineFile
+from alak_gtp.gtp.controller.locating import locate, program_name
 from alak_gtp.registry import BUILT_IN, DEFAULT_ENGINE, ENTRY_POINT_GROUP
 from alak_tournament.launch import working_folder
 from alak_tournament.settings import Entrant
@@ -18,7 +18,7 @@ from alak_tournament.settings import Entrant
 _INTERPRETER = re.compile(
     r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|php|(ba|da|z)?sh)[0-9.]*"
 )
-_CODE_SUFFIX = re.compile(r"\.(pyz?|[mc]?js|ts|jar|java|rb|pl|sh|lua|jl|php|wasm|exe|dll)")
+_CODE_SUFFIX = re.compile(r"\.(pyz?|[mc]?js|ts|jar|java|rb|pl|sh|lua|jl|php|wasm|exe|dll|bat|ps1)")
 _PACKAGE_SUFFIXES = (".py", ".pxd", ".pyx", ".bin", ".net")
 _YARDSTICKS = ("random", "greedy")  # Their play never changes, whatever becomes of their code.
 
@@ -51,7 +51,7 @@ def _own_code(entrant: Entrant, folder: Path) -> Iterator[Path]:
         yield from _alak_engine(entrant.engine, folder)
         return
     yield from _programs(entrant, folder)
-    if {"alak", "alak_gtp"} & {os.path.basename(word) for word in entrant.command[:4]}:
+    if {"alak", "alak_gtp"} & {program_name(word) for word in entrant.command[:4]}:
         yield from _alak_engine(DEFAULT_ENGINE, folder)
         yield from _named_to_alak(entrant.command, folder)
 
@@ -59,7 +59,7 @@ def _own_code(entrant: Entrant, folder: Path) -> Iterator[Path]:
 def yardstick(entrant: Entrant) -> str:
     """`random` or `greedy` if it is one of them, or else nothing."""
     engine, command = entrant.engine, entrant.command
-    if len(command) > 2 and (os.path.basename(command[0]), command[1]) == ("alak", "gtp"):
+    if len(command) > 2 and (program_name(command[0]), command[1]) == ("alak", "gtp"):
         engine = command[2]
     return engine if engine and engine in _YARDSTICKS else ""
 
@@ -75,12 +75,10 @@ def _named_to_alak(command: Sequence[str], folder: Path) -> Iterator[Path]:
 def _programs(entrant: Entrant, folder: Path) -> Iterator[Path]:
     """The executable, and the arguments that are code. Any other file may be a log."""
     program, *arguments = entrant.command
-    if os.sep in program:
-        yield folder / program
-    elif found := shutil.which(program, path=entrant.environment.get("PATH")):
+    if found := locate(program, str(folder), entrant.environment.get("PATH")):
         yield Path(found)
     files = [folder / word for word in arguments if os.path.isfile(folder / word)]
-    if _INTERPRETER.fullmatch(os.path.basename(program)) and not {"-c", "-m"} & set(arguments):
+    if _INTERPRETER.fullmatch(program_name(program)) and not {"-c", "-m"} & set(arguments):
         yield from files[:1]
     yield from (file for file in files if _is_code(file))
     for flag, word in zip(entrant.command, arguments, strict=False):
@@ -89,7 +87,7 @@ def _programs(entrant: Entrant, folder: Path) -> Iterator[Path]:
         elif flag in ("-cp", "-classpath", "--class-path"):
             for entry in word.split(os.pathsep):
                 yield from [folder / entry, *sorted((folder / entry).rglob("*.class"))]
-    if os.path.basename(program) == "java":
+    if program_name(program) == "java":
         yield from sorted(folder.glob("*.class"))
 
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import RunError
-from alak_gtp.gtp.controller.process import require_posix
 from alak_gtp.text import counted
 from alak_tournament.builds import fingerprint
 from alak_tournament.events import GameEnded, Listener, Started, Tick, Warned
@@ -45,7 +44,6 @@ class Runner:
         reports_moves: bool,
         vary: Variation | None = None,
     ) -> None:
-        require_posix()
         self._settings = settings
         self._conditions = replace(settings.conditions, reports_moves=reports_moves)
         self._tell = listener

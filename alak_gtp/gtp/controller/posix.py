@@ -6,32 +6,47 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from time import monotonic
 from types import MappingProxyType
 
-from alak_gtp.gtp.controller.errors import EngineStartError, EngineTimeoutError
-from alak_gtp.gtp.controller.process import READ_BYTES, Process
+from alak_gtp.gtp.controller.errors import EngineStartError
+from alak_gtp.gtp.controller.process import LOOK_MILLISECONDS, READ_BYTES, Process
 
-# A wrapper's child may hold the pipes open after the engine has gone, so we look this often.
-_LOOK_MILLISECONDS = 100
-_LOOK_SECONDS = _LOOK_MILLISECONDS / 1000
+assert sys.platform != "win32"
+
+_LOOK_SECONDS = LOOK_MILLISECONDS / 1000
 # A guard sleeps on a pipe from us, which closes however we die. Only then does it cost a Python.
 _GUARD = ("/bin/sh", "-c", 'read line; exec "$@"', "alak-guard")
 
 
 class PosixProcess(Process):
     DETACHED = MappingProxyType({"start_new_session": True})  # It also marks the child's family.
+    ADDS_TIME_OF_ENDED_CHILDREN = True
 
-    def _attach(self) -> None:
-        self._output = self._stdout.fileno()
-        os.set_blocking(self._stdin.fileno(), False)
+    def _start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
+        child = self._child = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=env,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            **self.DETACHED,
+        )
+        assert child.stdin
+        assert child.stdout
+        assert child.stderr
+        self._stdin, self._stdout, self._stderr = child.stdin, child.stdout, child.stderr
+        self._fileno_of_input, self._output = child.stdin.fileno, child.stdout.fileno()
+        os.set_blocking(child.stdin.fileno(), False)
         self._readable = _watching(self._output, select.POLLIN)
         # Two threads may not share a `poll`.
-        self._stderr_now = _watching(self._stderr.fileno(), select.POLLIN)
-        self._stderr_soon = _watching(self._stderr.fileno(), select.POLLIN)
+        self._stderr_now = _watching(child.stderr.fileno(), select.POLLIN)
+        self._stderr_soon = _watching(child.stderr.fileno(), select.POLLIN)
         try:
             self._guard = subprocess.Popen(
                 [*_GUARD, sys.executable, "-P", "-m", __name__, str(self.pid)],
@@ -46,7 +61,7 @@ class PosixProcess(Process):
             raise EngineStartError(f"cannot be started: {error.strerror}") from None
 
     def write(self, data: bytes, deadline: float) -> None:
-        pipe = self._stdin.fileno()
+        pipe = self._fileno_of_input()  # It raises once closed, when the number may be another's.
         while True:
             try:
                 if (written := os.write(pipe, data)) == len(data):
@@ -56,13 +71,13 @@ class PosixProcess(Process):
                 raise self._gone("closed its input") from None
             except BlockingIOError:
                 writable = _watching(pipe, select.POLLOUT)
-                self._wait_for(writable, deadline, "stopped reading its input")
+                self._wait_for(writable.poll, deadline, "stopped reading its input")
 
     def read(self, deadline: float) -> bytes:
         # The runner's hottest lines: most replies come long before their deadline.
         has_time = deadline - monotonic() > _LOOK_SECONDS and not self.is_interrupted
-        if not (has_time and self._readable.poll(_LOOK_MILLISECONDS)):
-            self._wait_for(self._readable, deadline, "did not answer in time")
+        if not (has_time and self._readable.poll(LOOK_MILLISECONDS)):
+            self._wait_for(self._readable.poll, deadline, "did not answer in time")
         if data := os.read(self._output, READ_BYTES):
             return data
         raise self._gone("closed its output")
@@ -96,16 +111,11 @@ class PosixProcess(Process):
     def _has_stderr(self) -> bool:
         return bool(self._stderr_now.poll(0))
 
-    def _wait_for(self, pipe: "select.poll", deadline: float, complaint: str) -> None:
-        while not self.is_interrupted:
-            left = deadline - monotonic()
-            if pipe.poll(1000 * min(max(left, 0), _LOOK_SECONDS)):
-                return
-            if self._child.poll() is not None and not pipe.poll(0):
-                raise self._gone("exited")
-            if left <= 0:
-                break
-        raise EngineTimeoutError(complaint)
+    @staticmethod
+    def _ending(status: int) -> str:
+        if status < 0:
+            return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        return f"exited with status {status}"
 
 
 def _watching(pipe: int, event: int) -> "select.poll":

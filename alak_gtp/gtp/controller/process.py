@@ -5,20 +5,25 @@ dies without doing so, even by `kill -9`, the platform's body must still end the
 """
 
 import os
-import signal
 import subprocess
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from time import monotonic
+from typing import Any, ClassVar, NamedTuple, Protocol
 
-from alak_gtp.errors import RunError
-from alak_gtp.gtp.controller.errors import EngineExitError, EngineStartError
+from alak_gtp.gtp.controller.errors import EngineExitError, EngineStartError, EngineTimeoutError
 from alak_gtp.gtp.controller.masking import Mask
 from alak_gtp.gtp.controller.start_failures import why_not
 
 STDERR_TAIL_BYTES = 2000
 READ_BYTES = 65536
+# A wrapper's child may hold the pipes open after the engine has gone, so we look this often.
+LOOK_MILLISECONDS = 100
+
+Poll = Callable[[float], object]
+"""Waits for a pipe, for at most so many milliseconds. The result is true if it is ready."""
 
 
 class Launch(NamedTuple):
@@ -29,53 +34,45 @@ class Launch(NamedTuple):
     inherited: Mapping[str, str] = os.environ
 
 
-def require_posix() -> None:
-    if os.name != "posix":
-        raise RunError(
-            "running another program needs a POSIX system such as Linux or macOS; "
-            "on Windows, use WSL"
-        )
+class _Stream(Protocol):
+    @property
+    def closed(self) -> bool: ...
+    def read(self, size: int, /) -> bytes: ...
+    def close(self) -> None: ...
 
 
 def platform_body() -> "type[Process]":
-    require_posix()
-    from alak_gtp.gtp.controller.posix import PosixProcess
-
-    return PosixProcess
+    if sys.platform == "win32":
+        from alak_gtp.gtp.controller.windows import WindowsProcess as Body
+    else:
+        from alak_gtp.gtp.controller.posix import PosixProcess as Body
+    return Body
 
 
 class Process(ABC):
     DETACHED: ClassVar[Mapping[str, Any]]
     """The arguments to `Popen` with which a child misses the terminal's Ctrl-C."""
+    ADDS_TIME_OF_ENDED_CHILDREN: ClassVar[bool]
+    """Whether the system then counts a child's processor time with its parent's."""
+    _child: "subprocess.Popen[bytes]"
+    _stdin: _Stream
+    _stdout: _Stream
+    _stderr: _Stream
 
     def __init__(self, launch: Launch) -> None:
         self.mask = Mask(launch.environment)
         self.is_interrupted = False  # Any thread may set this, to make reads time out at once.
+        env = {**launch.inherited, **(launch.environment or {})}
         try:
-            self._child = subprocess.Popen(
-                launch.command,
-                cwd=launch.folder,
-                env={**launch.inherited, **(launch.environment or {})},
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                **self.DETACHED,
-            )
+            self._start(launch.command, launch.folder, env)
         except (OSError, ValueError) as error:
             cause = self.mask.text(why_not(launch.command[0], launch.folder, error))
             raise EngineStartError(f"cannot be started: {cause}") from None
-        assert self._child.stdin
-        assert self._child.stdout
-        assert self._child.stderr
-        self._stdin, self._stdout = self._child.stdin, self._child.stdout
-        self._stderr = self._child.stderr
         self._on_stderr = launch.on_stderr
         self._stderr_lock = threading.Lock()
         self._tail = b""
         self._killed = False
         self._drain = threading.Thread(target=self._drain_stderr, daemon=True)
-        self._attach()
         self._drain.start()
 
     @abstractmethod
@@ -90,16 +87,21 @@ class Process(ABC):
         """The part of `kill` that another thread may do while this one waits to read."""
 
     @abstractmethod
-    def _attach(self) -> None:
-        """Take hold of the child, which has just started."""
+    def _start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
+        """Set `_child` and its three streams."""
 
     @abstractmethod
     def _await_stderr(self) -> None:
-        """Wait until `_has_stderr`, and read nothing."""
+        """Wait until `_has_stderr`, or for a long while, and read nothing."""
 
     @abstractmethod
     def _has_stderr(self) -> bool:
         """Whether a read of stderr would return at once, if only with its end."""
+
+    @staticmethod
+    @abstractmethod
+    def _ending(status: int) -> str:
+        """What an exit status says that the engine did."""
 
     @staticmethod
     def processor_clock(pid: int) -> Callable[[], float]:
@@ -170,11 +172,18 @@ class Process(ABC):
 
     def _gone(self, otherwise: str) -> EngineExitError:
         status = self.wait(0.5)
-        if status is None:
-            return EngineExitError(otherwise)
-        if status < 0:
-            return EngineExitError(f"was killed by signal {-status} ({signal.strsignal(-status)})")
-        return EngineExitError(f"exited with status {status}")
+        return EngineExitError(otherwise if status is None else self._ending(status))
+
+    def _wait_for(self, poll: Poll, deadline: float, complaint: str) -> None:
+        while not self.is_interrupted:
+            left = deadline - monotonic()
+            if poll(min(max(1000 * left, 0), LOOK_MILLISECONDS)):
+                return
+            if self._child.poll() is not None and not poll(0):
+                raise self._gone("exited")
+            if left <= 0:
+                break
+        raise EngineTimeoutError(complaint)
 
     def _drain_stderr(self) -> None:
         while not self._stderr.closed:

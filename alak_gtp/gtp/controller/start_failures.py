@@ -2,10 +2,11 @@
 
 import errno
 import os
-import shlex
-import shutil
 from contextlib import suppress
 from pathlib import Path
+
+from alak_gtp.gtp.controller.locating import locate
+from alak_gtp.text import quoted
 
 
 def why_not(program: str, folder: str | None, error: OSError | ValueError) -> str:
@@ -15,14 +16,17 @@ def why_not(program: str, folder: str | None, error: OSError | ValueError) -> st
     if not os.path.isdir(where):
         return f"there is no folder {where} for it to run in"
     hint = _hint(program, where, error)
-    return f"{program}: {error.strerror}" + (f" ({hint})" if hint else "")
+    cause = str(error.strerror).replace("%1", "it")  # Windows leaves a gap for the name.
+    return f"{program}: {cause}" + (f" ({hint})" if hint else "")
 
 
 def _hint(program: str, where: str, error: OSError) -> str:
     is_path = bool(os.path.dirname(program))
-    path = os.path.join(where, program) if is_path else shutil.which(program) or ""
+    path = locate(program, where) or (os.path.join(where, program) if is_path else "")
     if os.path.isdir(path):
         return "it is a folder: name the program inside it"
+    if os.name == "nt" and error.errno == errno.ENOEXEC:
+        return "a script needs its interpreter first; a binary, a build for Windows"
     if isinstance(error, PermissionError):
         return "make it executable, or put its interpreter first"
     if error.errno == errno.ENOEXEC:
@@ -41,7 +45,7 @@ def _fix(program: str, where: str) -> str:
         if os.path.isfile(found := os.path.join(folder, program)):
             path = os.path.relpath(found, where)
             path = path if os.path.dirname(path) else os.path.join(os.curdir, path)
-            return f"it is in {folder}, so write {shlex.quote(path)}"
+            return f"it is in {folder}, so write {quoted(path)}"
     if " " in program:
         return "give the program and each argument as a word of its own"
     return "build it, or correct the path" if os.path.dirname(program) else "install it"

@@ -18,7 +18,7 @@ class ProcessorMeter:
         self._process = process
         self._clocks: dict[int, Callable[[], float]] = {}
         self._readings: dict[int, float] = {}
-        self._reaped = 0.0  # By children that have ended, which the system adds to their parent.
+        self._reaped = 0.0  # By children that have ended, as far as is known.
         self._pause = self._next_survey = 0.0
 
     def seconds(self) -> float:
@@ -47,6 +47,9 @@ class ProcessorMeter:
             with suppress(psutil.Error):
                 reaped += sum(member.cpu_times()[2:4])
         clocks = {member.pid: self._process.processor_clock(member.pid) for member in family}
+        if not self._process.ADDS_TIME_OF_ENDED_CHILDREN:
+            ended = self._readings.keys() - clocks.keys()
+            reaped = self._reaped + sum(self._readings[pid] for pid in ended)
         is_settled = reaped == self._reaped and clocks.keys() == self._clocks.keys()
         self._pause = min(2 * self._pause + _FIRST_PAUSE, _LONGEST_PAUSE) if is_settled else 0
         self._next_survey = monotonic() + self._pause

@@ -1,6 +1,6 @@
 """Connects the dispatcher to stdin and stdout.
 
-A thread reads ahead, so that input can stop a search. Windows cannot poll a pipe.
+A thread reads ahead, so that input can stop a search. Windows cannot poll stdin.
 """
 
 import errno
@@ -35,9 +35,21 @@ def claim_stdout() -> int:
     return replies
 
 
+def claim_stdin() -> int:
+    """Take stdin for commands alone. Anything else that reads it finds it empty.
+
+    On Windows, a library that loads, as NumPy's does, examines stdin, and would wait there behind
+    a thread that is reading it.
+    """
+    with open(os.devnull, "rb") as nothing:
+        commands = os.dup(0)
+        os.dup2(nothing.fileno(), 0)
+    return commands
+
+
 def serve(session: Session, replies: int, log_path: str | None = None) -> None:
     """Answer commands until `quit`, the end of input, or a closed pipe."""
-    controller = _PipeController(replies, _recorder(log_path))
+    controller = _PipeController(claim_stdin(), replies, _recorder(log_path))
     with suppress(BrokenPipeError):
         for line in controller.lines():
             controller.write(respond(session, controller, line))
@@ -53,10 +65,10 @@ def _recorder(log_path: str | None) -> Callable[[str, str], None]:
     return Log(log_path).record
 
 
-def _stdin_chunks() -> Iterator[bytes]:
+def _chunks(commands: int) -> Iterator[bytes]:
     while True:
         try:
-            chunk = os.read(0, 65536)
+            chunk = os.read(commands, 65536)
         except BlockingIOError:
             time.sleep(_RETRY_SECONDS)
             continue
@@ -68,7 +80,8 @@ def _stdin_chunks() -> Iterator[bytes]:
 
 
 class _PipeController:
-    def __init__(self, replies: int, record: Callable[[str, str], None]) -> None:
+    def __init__(self, commands: int, replies: int, record: Callable[[str, str], None]) -> None:
+        self._commands = commands
         self._replies = replies
         self._record = record
         self._waiting: Queue[InputLine | None] = Queue(_READ_AHEAD_LINES)
@@ -115,7 +128,7 @@ class _PipeController:
 
     def _read_ahead(self) -> None:
         try:
-            for number, line in enumerate(input_lines(_stdin_chunks()), start=1):
+            for number, line in enumerate(input_lines(_chunks(self._commands)), start=1):
                 self._record(">", line.text)
                 if line.text.lower().split() == ["#", "interrupt"]:
                     self._last_interrupt = number

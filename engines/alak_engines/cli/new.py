@@ -4,7 +4,6 @@ Nothing is ever overwritten. The folder's README.md says what to type next.
 """
 
 import os
-import shlex
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
@@ -14,6 +13,7 @@ from pathlib import Path
 from alak_engines.starters.folder import STARTERS, first_steps, folder_contents, language_named
 from alak_gtp.cli.arguments import argument_type
 from alak_gtp.errors import InputError
+from alak_gtp.text import shell_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,12 +34,17 @@ def run(arguments: Namespace) -> int:
             "choose another folder"
         )
     _write_all(folder, contents)
-    destination = shlex.quote(os.path.join(".", folder) if str(folder)[0] == "-" else str(folder))
-    steps = [f"cd {destination}", *first_steps(arguments.language, alak)]
+    steps = [_entering(folder), *first_steps(arguments.language, alak)]
     print(f"Wrote {', '.join(contents)} in {folder}. Next:\n")
     print(*(f"    {step}" for step in steps), sep="\n")
     print("\nREADME.md suggests a first improvement, and shows how to test it.")
     return 0
+
+
+def _entering(folder: Path) -> str:
+    is_on_this_drive = folder.absolute().drive == Path.cwd().drive  # cmd's `cd` stays on its own.
+    path = os.path.join(".", folder) if str(folder)[0] == "-" else folder
+    return shell_line(["cd" if is_on_this_drive else "pushd", path])
 
 
 def _write_all(folder: Path, contents: dict[str, str]) -> None:
@@ -63,7 +68,9 @@ def _own_command() -> str:
     """`alak` where that finds this installation, and otherwise what works from any folder."""
     script = Path(sys.argv[0]).absolute()
     if script.stem != "alak":
-        return shlex.join([sys.executable, "-m", "alak_gtp"])
+        return shell_line([sys.executable, "-m", "alak_gtp"])
+    if os.name == "nt":
+        script = script.with_suffix(".exe")  # Its launcher drops that.
     found = shutil.which("alak")
     on_path = found and os.path.isabs(found) and Path(found).resolve() == script.resolve()
-    return "alak" if on_path else shlex.quote(str(script))
+    return "alak" if on_path else shell_line([script])

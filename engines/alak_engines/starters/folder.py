@@ -1,13 +1,16 @@
 """What `alak new` writes: an engine from this folder, three configs, and what to type next."""
 
+import os
 from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alak_gtp.errors import unknown_name
+from alak_gtp.text import shell_line
 
 _SIZE = 19  # On 11 points the game is too near solved to tell engines apart.
+_COPY, _CC, _EXE = ("copy", "gcc", ".exe") if os.name == "nt" else ("cp", "cc", "")
 _ALIASES = {"js": "javascript", "node": "javascript", "rs": "rust", "py": "python"}
 _ALPHA_BETA = (
     "`search` looks at every move. Give it alpha-beta pruning, and it sees deeper in the same "
@@ -20,7 +23,7 @@ class Starter(NamedTuple):
     source: str
     function: str
     build: str
-    keep: str  # Saves the engine as it is now, as the one to beat.
+    kept: tuple[str, str]  # What is run, and its copy as the one to beat.
     command: str
     previous_command: str
     improvement: str = _ALPHA_BETA
@@ -30,13 +33,17 @@ class Starter(NamedTuple):
         """Such an engine needs no build, and Alak runs it: its `command` is only its file."""
         return not self.build
 
+    @property
+    def keep(self) -> str:
+        return shell_line([_COPY, *map(os.path.normpath, self.kept)])
+
 
 STARTERS = {
     "c": Starter(
         source="engine.c",
         function="choose_move",
-        build="cc -O2 -g -o engine engine.c",
-        keep="cp engine previous",
+        build=f"{_CC} -O2 -g -o engine engine.c",
+        kept=(f"engine{_EXE}", f"previous{_EXE}"),
         command="./engine",
         previous_command="./previous",
     ),
@@ -44,7 +51,7 @@ STARTERS = {
         source="engine.mjs",
         function="chooseMove",
         build="node --check engine.mjs",
-        keep="cp engine.mjs previous.mjs",
+        kept=("engine.mjs", "previous.mjs"),
         command="node engine.mjs",
         previous_command="node previous.mjs",
     ),
@@ -52,15 +59,15 @@ STARTERS = {
         source="engine.rs",
         function="choose_move",
         build="rustc -O --edition 2021 engine.rs",
-        keep="cp engine previous",
+        kept=(f"engine{_EXE}", f"previous{_EXE}"),
         command="./engine",
         previous_command="./previous",
     ),
     "java": Starter(
         source="Engine.java",
         function="chooseMove",
-        build="javac -d classes Engine.java && jar cfe engine.jar Engine -C classes .",
-        keep="cp engine.jar previous.jar",
+        build="javac -d classes Engine.java\njar cfe engine.jar Engine -C classes .",
+        kept=("engine.jar", "previous.jar"),
         command="java -jar engine.jar",
         previous_command="java -jar previous.jar",
     ),
@@ -68,7 +75,7 @@ STARTERS = {
         source="src/my_engine.py",
         function="choose",
         build="",
-        keep="cp src/my_engine.py src/my_previous_engine.py",
+        kept=("src/my_engine.py", "src/my_previous_engine.py"),
         command="src/my_engine.py",
         previous_command="src/my_previous_engine.py",
         improvement=(
@@ -91,7 +98,7 @@ def first_steps(language: str, alak: str) -> list[str]:
     starter = STARTERS[language]
     command = f"{alak} gtp {starter.command}" if starter.is_python else starter.command
     return [
-        *([] if starter.is_python else [starter.build]),
+        *starter.build.splitlines(),
         f"{alak} check --strict --size {_SIZE} -- {command}",
         f"{alak} tournament tournament.toml",
     ]

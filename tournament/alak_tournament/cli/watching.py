@@ -1,9 +1,9 @@
 """What the commands that play games share: their progress display, and how they stop."""
 
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from alak_gtp.cli.signals import stop_as_on_ctrl_c
 from alak_gtp.errors import InputError, RunError
 from alak_gtp.text import printable
 from alak_tournament.config.reading import KeysError
@@ -12,12 +12,7 @@ from alak_tournament.reports.progress import TerminalListener
 
 @contextmanager
 def watching() -> Iterator[TerminalListener]:
-    """A signal to stop acts as Ctrl-C does. Under nohup, a hang-up stays ignored."""
-    stops = [signal.SIGINT, signal.SIGTERM]
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        stops.append(signal.SIGHUP)
-    for stop in stops:
-        signal.signal(stop, signal.default_int_handler)
+    stop_as_on_ctrl_c()
     try:
         with TerminalListener() as listener:
             yield listener

@@ -1,8 +1,6 @@
 """A rating in the terminal: its progress, and its result."""
 
-import shlex
-
-from alak_gtp.text import counted
+from alak_gtp.text import counted, shell_line
 from alak_tournament.events import Started
 from alak_tournament.rating.history import Rated
 from alak_tournament.rating.rater import CALIBRATED_BOARD, Rater
@@ -46,7 +44,7 @@ class RatingView:
         ]
         if len(history) > 1:
             lines += ["", *laid_out(_history(history[-_HISTORY_SHOWN:]))]
-        review = shlex.join(["alak", "review", str(self._rater.folder / most_played.name)])
+        review = shell_line(["alak", "review", str(self._rater.folder / most_played.name)])
         return [*lines, "", "To find its mistakes:", review]
 
     def _caveats(self, rated: Rated) -> list[str]:

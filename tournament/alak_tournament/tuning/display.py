@@ -1,9 +1,7 @@
 """A tuning in the terminal: its progress, and its result."""
 
-import shlex
-
 from alak_gtp.game.notation import format_number
-from alak_gtp.text import counted
+from alak_gtp.text import counted, shell_line
 from alak_tournament.events import Started
 from alak_tournament.reports import wording
 from alak_tournament.reports.tables import TextTable
@@ -55,7 +53,7 @@ class TuningView:
 
     def confirming_command(self) -> str:
         config = str(self._tuner.confirmation)
-        return shlex.join(["alak", "tournament", config, "--sprt", _CONFIRMING_BOUNDS])
+        return shell_line(["alak", "tournament", config, "--sprt", _CONFIRMING_BOUNDS])
 
     def _current(self) -> Values:
         values = self._spsa.values

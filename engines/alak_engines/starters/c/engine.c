@@ -249,6 +249,14 @@ static void report_crash(int number) {
   raise(number);
 }
 
+/* False at the end of input. What does not fit is dropped. */
+static bool read_line(char *line, int size) {
+  if (!fgets(line, size, stdin)) return false;
+  if (!strchr(line, '\n') && (int)strlen(line) == size - 1)
+    for (int next = 0; next != '\n' && next != EOF;) next = getchar();
+  return true;
+}
+
 int main(int argc, char **argv) {
   signal(SIGSEGV, report_crash);
   signal(SIGFPE, report_crash);
@@ -259,8 +267,8 @@ int main(int argc, char **argv) {
     return 2;
   }
   game = empty_board();
-  char *line = NULL;
-  for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0;) {
+  char line[4096];
+  while (read_line(line, sizeof line)) {
     const char *words[6] = {"", "", "", "", "", ""};
     int count = 0;
     line[strcspn(line, "#")] = '\0';

@@ -1,10 +1,8 @@
-import os
 import sys
 from time import monotonic
 
 import pytest
 
-from alak_gtp.errors import RunError
 from alak_gtp.gtp.controller.connection import Connection
 from alak_gtp.gtp.controller.errors import (
     EngineExitError,
@@ -12,7 +10,7 @@ from alak_gtp.gtp.controller.errors import (
     EngineStartError,
     EngineTimeoutError,
 )
-from alak_gtp.gtp.controller.process import Launch, require_posix
+from alak_gtp.gtp.controller.process import Launch
 
 
 def shell(script):
@@ -88,10 +86,3 @@ def test_a_program_that_cannot_run_gets_its_likely_fix(tmp_path, program, folder
     (tmp_path / "notes").touch()
     with pytest.raises(EngineStartError, match=advice):
         Connection(Launch([program], str(tmp_path / folder)))
-
-
-def test_other_systems_are_refused(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "name", "nt")
-        with pytest.raises(RunError, match="WSL"):
-            require_posix()
