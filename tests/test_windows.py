@@ -9,7 +9,9 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import tomli_w
+from websockets.sync.client import connect
 
+from tests.alak_gtp.web.test_server import ask, move_by
 from tests.alak_tournament.running import FAULTY, ids, lines_of, records, wait_until
 from tests.wine import Wine, windows_path
 
@@ -58,6 +60,10 @@ def wine(installed):
     wait_until(lambda: not installed.pythons(), 20)
 
 
+def faulty_on(wine):
+    return f'"{wine.python}" -P "{windows_path(FAULTY)}"'
+
+
 def first_line(process):
     with ThreadPoolExecutor() as pool:
         try:
@@ -69,7 +75,7 @@ def first_line(process):
 
 def test_a_tournament_survives_faulty_engines(wine, tmp_path):
     (tmp_path / "my bots").mkdir()
-    faulty = f'{wine.python} -P "{windows_path(FAULTY)}"'
+    faulty = faulty_on(wine)
     (tmp_path / "my bots" / "run it.bat").write_text(f"@{faulty} %*\r\n")
     commands = {
         "Łoś <1>?": f"{faulty} noisy",
@@ -85,9 +91,7 @@ def test_a_tournament_survives_faulty_engines(wine, tmp_path):
     (tmp_path / "t.toml").write_text(tomli_w.dumps(config), newline="\r\n")
     printed = wine.run(*ALAK, "tournament", "t.toml", "--concurrency=1", "--out=a b", cwd=tmp_path)
     games = records(tmp_path / "a b")
-    faults = {
-        game["reason"]: game for game in games if "+F" in game["result"] or game.get("detail")
-    }
+    faults = {game["reason"]: game for game in games if game.get("detail")}
     assert (len(games), sorted(faults)) == (6, ["crash", "protocol-error", "timeout"])
     assert "exited with status 3" in json.dumps(faults["crash"])
     assert all("last words" in json.dumps(game) for game in faults.values())
@@ -97,7 +101,7 @@ def test_a_tournament_survives_faulty_engines(wine, tmp_path):
 
 
 def test_a_tournament_resumes_after_a_kill_and_after_ctrl_c(wine, tmp_path):
-    slow = f'--engine=slow={wine.python} -P "{windows_path(FAULTY)}" slow'
+    slow = f"--engine=slow={faulty_on(wine)} slow"
     words = [*ALAK, "tournament", "--engine=random", slow, "--size=5", "--out=out"]
     words, out = [*words, "--concurrency=1"], tmp_path / "out"
     for stop, status in ((signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)):
@@ -191,11 +195,16 @@ def test_a_plug_in_may_first_import_numpy_in_a_command(wine, tmp_path):
         assert first_line(engine) == "= B1"
 
 
-def test_serve(wine):
+def test_serve_plays_its_own_engine_and_a_program(wine):
+    program = f"--engine=other={faulty_on(wine)} slow"
     fetch = build_opener(ProxyHandler({})).open
-    with wine.started(*ALAK, "serve", "--no-browser", "--port=0") as server:
+    with wine.started(*ALAK, "serve", "--no-browser", "--port=0", program) as server:
         address = first_line(server)
         with fetch(address, timeout=60) as page:
             assert b"<title>" in page.read()
-        server.send_signal(signal.SIGINT)
-        assert server.wait(30) == 130
+        with connect(f"ws{address.removeprefix('http')}socket", proxy=None) as tab:
+            tab.recv(60)
+            for engine in ("level-2", "other"):
+                assert "move" in ask(tab, "move", **move_by(engine))["answer"]
+            server.send_signal(signal.SIGINT)
+            assert server.wait(30) == 130

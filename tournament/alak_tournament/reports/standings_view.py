@@ -1,7 +1,6 @@
 """What the terminal shows of a tournament while it is played."""
 
-import shlex
-
+from alak_gtp.text import quoted
 from alak_tournament.events import Started
 from alak_tournament.reports import wording
 from alak_tournament.reports.tables import TextTable
@@ -29,7 +28,7 @@ class StandingsView:
         return [
             f"{'Resuming' if resumes else 'Playing'} {', '.join(settings.names)}: "
             f"{'up to ' if settings.sprt else ''}{start.missing:,} {'more ' if resumes else ''}"
-            f"games on {board}. Results go to {shlex.quote(str(start.folder))}",
+            f"games on {board}. Results go to {quoted(start.folder)}",
             *(
                 f"  {entrant.name}: {entrant.time}, with a margin of {entrant.margin:g} s"
                 for entrant in conditions.entrants

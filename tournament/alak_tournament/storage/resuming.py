@@ -1,13 +1,13 @@
 """Joins what is asked for now to what a folder already holds, or says why that cannot be done."""
 
 import json
-import shlex
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.clock import TimeControl
+from alak_gtp.text import quoted
 from alak_tournament.builds import fingerprint
 from alak_tournament.schedule import GameIds, Schedule, covering, extended
 from alak_tournament.settings import MAX_GAMES, Settings
@@ -181,7 +181,7 @@ def _other_settings(path: Path, changes: list[str], to_replay: list[str]) -> Inp
 
 
 def _replaying(names: list[str]) -> str:
-    return " ".join(f"--replay {shlex.quote(name)}" for name in names)
+    return " ".join(f"--replay {quoted(name)}" for name in names)
 
 
 def _spelled(value: object) -> str:

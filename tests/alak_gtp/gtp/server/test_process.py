@@ -244,3 +244,17 @@ def test_start_up_imports_nothing_slow():
     slow = {"rich", "numpy", "psutil", "inspect", "dataclasses", "pathlib", "logging"}
     slow.add("alak_gtp.sgf.reader")
     assert not ours & slow
+
+
+def test_a_plug_in_cannot_read_the_commands(tmp_path):
+    (tmp_path / "nosy.py").write_text(
+        "import sys\n"
+        "from alak_gtp import Choice, Engine\n"
+        "class Nosy(Engine):\n"
+        "    def choose(self, game, limits):\n"
+        "        return Choice(game.legal_moves()[len(sys.stdin.read())])\n"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([ALAK, "gtp", tmp_path / "nosy.py"], **pipes) as engine:
+        engine.stdin.write(b"genmove black\n")
+        assert engine.stdout.readline() == b"= A1\n"
