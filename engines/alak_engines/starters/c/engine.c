@@ -101,9 +101,13 @@ static double guess(const Position *p) {
 }
 
 static double now(void) {
+#ifdef _WIN32
+  return (double)clock() / CLOCKS_PER_SEC; /* There it is the time on the wall. */
+#else
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return time.tv_sec + time.tv_nsec / 1e9;
+#endif
 }
 
 /* The value of `p` to its mover, by plain minimax. A first improvement: alpha-beta pruning. */
@@ -282,6 +286,5 @@ int main(int argc, char **argv) {
     fflush(stdout); /* Without this the reply waits in a buffer, and the controller with it. */
     if (!strcmp(words[has_id], "quit")) break;
   }
-  free(line);
   return 0;
 }
