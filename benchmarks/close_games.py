@@ -56,11 +56,12 @@ def main():
     parser.add_argument("--against", metavar="PROGRAM", help="another release's `alak`")
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--size", type=int, default=17)
+    parser.add_argument("--engine", choices=SEARCHERS, help="only this one")
     arguments = parser.parse_args()
     openings = close_openings(arguments.size, arguments.games, Random(1))
     perfect = load_engine("perfect", seed=1, wait=3600)
     programs = [ALAK, *filter(None, [arguments.against])]
-    for name in SEARCHERS:
+    for name in [arguments.engine] if arguments.engine else SEARCHERS:
         # Turn about, so that both meet the same load.
         engines = [GtpEngine(shlex.split(ours(name, program=program))) for program in programs]
         games = [
