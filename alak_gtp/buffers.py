@@ -2,6 +2,7 @@
 
 import mmap
 import struct
+import sys
 from contextlib import suppress
 from typing import Any, Literal, overload
 
@@ -22,7 +23,7 @@ def zeros(
     for a search that could not stop in time while it waits for many.
     """
     pages = mmap.mmap(-1, length * struct.calcsize(kind), access=mmap.ACCESS_COPY)
-    if not gradual and len(pages) >= _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        with suppress(OSError):  # It is only a hint.
+    if sys.platform == "linux" and not gradual and len(pages) >= _HUGE_PAGE:
+        with suppress(OSError, AttributeError):  # It is only a hint, which some builds lack.
             pages.madvise(mmap.MADV_HUGEPAGE)
     return memoryview(pages).cast(kind)
