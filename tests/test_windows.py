@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -89,13 +90,15 @@ def test_a_tournament_survives_faulty_engines(wine, tmp_path):
     ]
     config = {"size": 5, "games": 2, "move_time": 4, "gauntlet": True, "engine": engines}
     (tmp_path / "t.toml").write_text(tomli_w.dumps(config), newline="\r\n")
-    printed = wine.run(*ALAK, "tournament", "t.toml", "--concurrency=1", "--out=a b", cwd=tmp_path)
+    words = ["tournament", "t.toml", "--concurrency=1", "--out=a b"]
+    printed = wine.run(*ALAK, *words, cwd=tmp_path, with_stderr=True)
     games = records(tmp_path / "a b")
     faults = {game["reason"]: game for game in games if game.get("detail")}
     assert (len(games), sorted(faults)) == (6, ["crash", "protocol-error", "timeout"])
     assert "exited with status 3" in json.dumps(faults["crash"])
     assert all("last words" in json.dumps(game) for game in faults.values())
     assert "Łoś <1>?" in printed
+    assert 'Results go to "a b"' in printed
     assert (tmp_path / "a b" / "report.html").exists()
     assert (tmp_path / "a b" / "stderr-1-Łoś_1_.log").stat().st_size > 300_000
 
@@ -167,12 +170,15 @@ def test_the_lines_that_alak_new_prints_check_the_starter_in_cmd(wine, tmp_path)
 def test_quoted_words_reach_a_program_through_cmd(wine, tmp_path):
     words = ["0,30", "a b\\", "", "R&D (1)", "x^y|z", "it's", 'say "a&b"', "C:\\plain\\"]
     (tmp_path / "show.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
+    (tmp_path / "show it.bat").write_text(f'@"{wine.python}" show.py %*\r\n')
     script = f"""
 import os, sys
 from alak_gtp.text import shell_line
 os.system(shell_line([sys.executable, "show.py", *{words!r}]))
+os.system(shell_line(["show it.bat", "a b"]))
 """
-    assert json.loads(wine.run("-c", script, cwd=tmp_path)) == words
+    shown = wine.run("-c", script, cwd=tmp_path).splitlines()
+    assert list(map(json.loads, shown)) == [words, ["a b"]]
 
 
 def test_a_file_is_replaced_once_its_reader_lets_go(wine, tmp_path):
@@ -204,7 +210,7 @@ def test_serve_plays_its_own_engine_and_a_program(wine):
             assert b"<title>" in page.read()
         with connect(f"ws{address.removeprefix('http')}socket", proxy=None) as tab:
             tab.recv(60)
-            for engine in ("level-2", "other"):
-                assert "move" in ask(tab, "move", **move_by(engine))["answer"]
+            assert re.fullmatch("[A-F]1|pass", ask(tab, "move", **move_by("level-2"))["answer"])
+            assert ask(tab, "move", **move_by("other"))["answer"] == "A1"
             server.send_signal(signal.SIGINT)
             assert server.wait(30) == 130

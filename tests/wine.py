@@ -74,12 +74,12 @@ class Wine:
             finally:
                 process.kill()
 
-    def run(self, *words, cwd=None, status=0):
+    def run(self, *words, cwd=None, status=0, with_stderr=False):
         with self.started(*words, cwd=cwd) as process:
             output, errors = process.communicate(timeout=240)
         assert process.returncode == status, output + errors
         assert "Traceback" not in errors, errors
-        return output if status == 0 else output + errors
+        return output + errors if status or with_stderr else output
 
     def pythons(self):
         """The command lines of this Python's processes."""

@@ -154,7 +154,7 @@ def test_a_bug_in_a_starter_shows_its_stack_on_stderr(language, line, bug, stack
 
 
 def test_the_plug_in_imports_only_the_public_api():
-    source = (ROOT / "engines/examples/python/src/my_engine.py").read_text()
+    source = (ROOT / "engines/alak_engines/starters/python/src/my_engine.py").read_text()
     assert re.findall(r"^(?:from|import) (\S+)", source, re.MULTILINE) == ["alak_gtp"]
 
 
