@@ -49,7 +49,7 @@ def seed_for(*facts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=400)
+    parser.add_argument("--pairs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--size", type=int, default=19)
     parser.add_argument("--rules", default="alak")

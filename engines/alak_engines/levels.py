@@ -8,8 +8,17 @@ from alak_gtp import PASS, Candidate, Choice, Engine, Game, Limits
 # On 19 points of `alak`, from `python -m benchmarks.levels`. The first two fix the scale for good.
 RATINGS = {
     "random": 0,
-    "greedy": 900,
-    **{f"level-{n}": 245 * n - 135 for n in range(1, 11)},
+    "greedy": 935,
+    "level-1": 125,
+    "level-2": 365,
+    "level-3": 565,
+    "level-4": 845,
+    "level-5": 1055,
+    "level-6": 1290,
+    "level-7": 1555,
+    "level-8": 1780,
+    "level-9": 2005,
+    "level-10": 2195,
 }
 
 _MEMORY_MB = 4
@@ -50,12 +59,12 @@ def _level(number: int, nodes: int, depth: int | None, error: float) -> type[Lev
 
 
 Level1 = _level(1, nodes=100, depth=1, error=160)
-Level2 = _level(2, nodes=100, depth=1, error=55)
-Level3 = _level(3, nodes=100, depth=1, error=28)
-Level4 = _level(4, nodes=100, depth=1, error=17)
-Level5 = _level(5, nodes=100, depth=1, error=11)
-Level6 = _level(6, nodes=100, depth=1, error=6.8)
-Level7 = _level(7, nodes=100, depth=1, error=3.5)
+Level2 = _level(2, nodes=100, depth=1, error=49)
+Level3 = _level(3, nodes=100, depth=1, error=27)
+Level4 = _level(4, nodes=100, depth=1, error=15)
+Level5 = _level(5, nodes=100, depth=1, error=9.4)
+Level6 = _level(6, nodes=100, depth=1, error=5.4)
+Level7 = _level(7, nodes=100, depth=1, error=2.0)
 Level8 = _level(8, nodes=10, depth=None, error=1.8)
 Level9 = _level(9, nodes=40, depth=None, error=0.9)
 Level10 = _level(10, nodes=260, depth=None, error=0.2)

@@ -1,14 +1,29 @@
 """The levels, and the two engines that fix their ratings' scale."""
 
 from itertools import pairwise
+from zlib import crc32
 
 import pytest
 
 from alak_engines.levels import RATINGS
 from alak_gtp import PASS, RULE_SETS, Game, Limits, load_engine
-from tests.support import game_after
+from tests.support import game_after, gtp_replies
 
 LEVELS = [f"level-{number}" for number in range(1, 11)]
+SIGNATURES = {
+    "random": 3690260209,
+    "greedy": 4213798570,
+    "level-1": 135113387,
+    "level-2": 936681677,
+    "level-3": 888702907,
+    "level-4": 1340911047,
+    "level-5": 2356148018,
+    "level-6": 1022083857,
+    "level-7": 2717809597,
+    "level-8": 920620407,
+    "level-9": 1523255693,
+    "level-10": 38174844,
+}
 
 
 def self_play(name, game, most_moves, limits=Limits()):  # noqa: B008
@@ -16,6 +31,11 @@ def self_play(name, game, most_moves, limits=Limits()):  # noqa: B008
     while not game.is_over and len(game.moves) < most_moves:
         game.play(engine.choose(game, limits).move)
     return game.moves
+
+
+def signature(name):
+    games = [self_play(name, Game(19, rules), 40) for rules in RULE_SETS]
+    return crc32(repr(games).encode())
 
 
 def test_each_level_is_rated_above_the_last():
@@ -57,3 +77,17 @@ def test_a_weak_level_makes_small_mistakes_more_often_than_large_ones():
     half = len(margins) // 2
     assert any(ranks)
     assert sum(rank >= half for rank in ranks) < sum(rank < half for rank in ranks) / 2
+
+
+@pytest.mark.parametrize("name", RATINGS)
+def test_a_rated_engine_plays_as_it_did_when_it_was_rated(name):
+    """If a level fails, recalibrate as docs/levels.md says. The other two must never change."""
+    assert signature(name) == SIGNATURES[name]
+
+
+def test_a_level_plays_alike_without_compiled_kernels():
+    script = "boardsize 19\n" + "genmove b\ngenmove w\n" * 2
+    compiled, interpreted = (
+        gtp_replies(script, "level-8", "--seed", 1, ALAK_INTERPRETED=flag) for flag in ("", "1")
+    )
+    assert compiled == interpreted
