@@ -4,7 +4,6 @@ The values are exact where the solver's table is cached or quick to build, and o
 search's estimates. A folder keeps what was found: a review resumes, and report.html draws it.
 """
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from alak_gtp.progress import showing_progress
 from alak_gtp.review.games import GameReview
 from alak_gtp.review.judge import DEFAULT_JUDGE, DEFAULT_JUDGE_OPTIONS, DEFAULT_MOVE_SECONDS, Judge
 from alak_gtp.specs import parse_spec
+from alak_gtp.text import shell_line
 from alak_tournament.builds import fingerprint
 from alak_tournament.digests import digest
 from alak_tournament.reports.files import write_files
@@ -72,7 +72,7 @@ def run(arguments: Namespace) -> int:
         print(review_json(reviews))
     else:
         rules = ["--rules", arguments.rules] * (arguments.rules != DEFAULT_RULES)
-        command = shlex.join(["alak", "review", str(arguments.path), *rules])
+        command = shell_line(["alak", "review", str(arguments.path), *rules])
         print(review_text(reviews, judge, command))
     return 0
 
