@@ -186,7 +186,9 @@ def test_a_seed_repeats_a_series_of_games_and_not_each_game():
     assert len(set(moves)) > 1
 
 
-@pytest.mark.parametrize("limits", [Limits(depth=3), Limits(nodes=3000), Limits(0.1)], ids=str)
+@pytest.mark.parametrize(
+    "limits", [Limits(depth=3), Limits(nodes=3000), Limits(0.1)], ids=["depth", "nodes", "seconds"]
+)
 def test_a_limited_analysis_weighs_every_move_and_ends(limits):
     game, reports = game_after("C1", 19), []
     with GtpEngine([ALAK, "gtp", "alphabeta"]) as engine:
