@@ -78,5 +78,6 @@ def test_the_engines_command_lists_engines_and_options():
     assert [line.split()[0] for line in listing.splitlines() if line[0] != " "] == [
         *BASIC,
         "perfect",
+        *(f"level-{number}" for number in range(1, 11)),
     ]
     assert "threads=1" in listing
