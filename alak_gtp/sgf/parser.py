@@ -74,7 +74,7 @@ class Value(NamedTuple):
 Node = dict[str, list[Value]]
 
 
-class Tree(NamedTuple):
+class SgfTree(NamedTuple):
     nodes: list[Node]  # As they stand in the text, so the main line comes first.
     parents: list[int]  # The root's is -1.
     leaves: list[int]
@@ -96,7 +96,7 @@ class SgfError(Exception):
         self.offset = offset
 
 
-def parse_trees(text: str) -> Iterator[Tree]:
+def parse_trees(text: str) -> Iterator[SgfTree]:
     """Each game of a collection. Other text may stand before, between and after them."""
     start = _START.search(text)
     if not start:
@@ -125,9 +125,9 @@ def runs_on(raw: str) -> bool:
     return bool(_RUN_ON.search(raw, max(last - _RUN_ON_WITHIN, 0), last))
 
 
-def _tree(text: str, start: int) -> tuple[Tree, int]:
+def _tree(text: str, start: int) -> tuple[SgfTree, int]:
     """The game at `start`, and the offset past its end."""
-    nodes, parents, leaves = tree = Tree([], [], [])
+    nodes, parents, leaves = tree = SgfTree([], [], [])
     forks: list[int] = []
     latest, name, offset = -1, "", start
     for kind, token, offset in _tokens(text, start):

@@ -7,7 +7,7 @@ from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
 from alak_gtp.game.rules import DEFAULT_RULES
 from alak_gtp.sgf.decoding import decoded
-from alak_gtp.sgf.parser import SgfError, Tree, parse_trees
+from alak_gtp.sgf.parser import SgfError, SgfTree, parse_trees
 from alak_gtp.sgf.replay import game_from
 
 # These describe the whole game, but SGF lets them stand in any one node of it.
@@ -25,7 +25,7 @@ class SgfRecord(NamedTuple):
 class GameTree:
     """One game of a collection. Nothing is replayed until it is asked for."""
 
-    def __init__(self, text: str, tree: Tree, rules: str) -> None:
+    def __init__(self, text: str, tree: SgfTree, rules: str) -> None:
         self._text = text
         self._tree = tree
         self._rules = rules

@@ -19,9 +19,9 @@ from alak_gtp.game.rules import DEFAULT_SIZE, RULE_SETS
 from alak_gtp.lessons import LESSONS
 from alak_gtp.review.judge import DEFAULT_JUDGE
 from alak_gtp.web import PAGE
+from alak_gtp.web.catalogue import Catalogue
 from alak_gtp.web.files import MAX_FILE_BYTES
 from alak_gtp.web.games import Json, Moves
-from alak_gtp.web.roster import Roster
 from alak_gtp.web.tab import Tab
 
 MAX_TABS = 8
@@ -32,12 +32,12 @@ _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'"
 
 
-def make_app(roster: Roster, watch: Sequence[BaseRoute] = ()) -> Starlette:
+def make_app(catalogue: Catalogue, watch: Sequence[BaseRoute] = ()) -> Starlette:
     """`watch` are the routes of a tournament's pages, which start at /watch."""
     # Windows takes these from its registry, where they are often wrong.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):
         mimetypes.add_type(kind, suffix)
-    hello, tabs = _hello(roster, bool(watch)), set[Tab]()
+    hello, tabs = _hello(catalogue, bool(watch)), set[Tab]()
 
     async def index(_: Request) -> Response:
         return FileResponse(PAGE / "index.html", headers={"Content-Security-Policy": _POLICY})
@@ -48,7 +48,7 @@ def make_app(roster: Roster, watch: Sequence[BaseRoute] = ()) -> Starlette:
             reason = f"The board is open in {MAX_TABS} tabs, which is the limit. Close one."
             await socket.close(_TRY_LATER, reason)
             return
-        tabs.add(tab := Tab(socket, roster))
+        tabs.add(tab := Tab(socket, catalogue))
         try:
             await tab.serve(hello)
         finally:
@@ -93,11 +93,11 @@ class _OwnPagesOnly:
         await self._app(scope, receive, send_guarded)
 
 
-def _hello(roster: Roster, can_watch: bool) -> Json:
+def _hello(catalogue: Catalogue, can_watch: bool) -> Json:
     return {
         "engines": [
             {"name": each.name, "group": each.group, "rating": each.rating}
-            for each in roster.programs.values()
+            for each in catalogue.programs.values()
         ],
         "firstOpponent": FIRST_OPPONENT,
         "analyst": DEFAULT_JUDGE,

@@ -16,9 +16,9 @@ from alak_gtp.registry import DEFAULT_ENGINE
 from alak_gtp.review import wording
 from alak_gtp.review.findings import Finding, decisive_move
 from alak_gtp.review.judge import DEFAULT_MOVE_SECONDS, Judge
+from alak_gtp.web.catalogue import Catalogue, Offer
 from alak_gtp.web.files import MAX_LINES, read_games, write_game
 from alak_gtp.web.games import Json, Moves, positions
-from alak_gtp.web.roster import Program, Roster
 
 ANALYSIS_SECONDS = 60.0
 ANALYST = "analyst"
@@ -47,10 +47,10 @@ class EngineAsk(BaseModel):
     game: Moves
     engine: _Name
 
-    def seat(self, roster: Roster) -> tuple[str, Program]:
-        return ANALYST, roster.analyst(self.engine)
+    def seat(self, catalogue: Catalogue) -> tuple[str, Offer]:
+        return ANALYST, catalogue.analyst(self.engine)
 
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> object:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> object:
         raise NotImplementedError
 
 
@@ -83,10 +83,10 @@ class _Move(EngineAsk):
     clock: tuple[_Seconds, _Seconds, _Seconds] | None = None  # Main time, increment, and left.
     colour: Literal["black", "white"]
 
-    def seat(self, roster: Roster) -> tuple[str, Program]:
-        return self.colour, roster.player(self.engine)
+    def seat(self, catalogue: Catalogue) -> tuple[str, Offer]:
+        return self.colour, catalogue.player(self.engine)
 
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> str:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> str:
         game = self.game.game_in_play()
         seconds = self.seconds if program.rating is None else _LEVEL_SECONDS
         if self.clock:
@@ -100,14 +100,14 @@ class _Move(EngineAsk):
 class _Hint(EngineAsk):
     engine: _Name = DEFAULT_ENGINE
 
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> Json:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> Json:
         limits = Limits(DEFAULT_SECONDS, stop=asker.has_left)
         choice = engine.analyse(self.game.game_in_play(), limits, lambda _: None)
         return {"move": str(choice.move), "advice": hint(choice)}
 
 
 class _Analyse(EngineAsk):
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> Json:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> Json:
         game, heard = self.game.game_in_play(), monotonic()
 
         def report(choice: Choice) -> None:
@@ -128,7 +128,7 @@ class _Review(EngineAsk):
     opening: int = 0
     result: _Name = ""
 
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> list[Json]:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> list[Json]:
         """Only the end shows which move was decisive, so the answer is that finding again."""
         game, findings = self.game.game(), []
         for finding in _judge(asker, program, engine).review(game, self.opening):
@@ -142,7 +142,7 @@ class _Review(EngineAsk):
 class _Judge(EngineAsk):
     """Weighs the game's last move."""
 
-    def answer(self, asker: Asker, program: Program, engine: GtpEngine) -> Json:
+    def answer(self, asker: Asker, program: Offer, engine: GtpEngine) -> Json:
         game = self.game.game()
         move = game.undo()
         return _finding(_judge(asker, program, engine).weigh(game, move))
@@ -172,7 +172,7 @@ def _finding(finding: Finding, *, is_decisive: bool = False) -> Json:
     }
 
 
-def _judge(asker: Asker, program: Program, engine: GtpEngine) -> Judge:
+def _judge(asker: Asker, program: Offer, engine: GtpEngine) -> Judge:
     return Judge(engine, Limits(DEFAULT_MOVE_SECONDS, stop=asker.has_left), program.name)
 
 

@@ -6,7 +6,7 @@ from threading import Event, Lock, Timer
 from typing import TypeVar
 
 from alak_gtp.gtp.controller.gtp_engine import GtpEngine
-from alak_gtp.web.roster import Program
+from alak_gtp.web.catalogue import Offer
 
 _T = TypeVar("_T")
 
@@ -18,14 +18,14 @@ class Seat:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "alak-seat")
-        self._program: Program | None = None
+        self._program: Offer | None = None
         self._engine: GtpEngine | None = None
         self._lock = Lock()
         self._running: Event | None = None
         self._was_killed = False
 
     def run(
-        self, program: Program, job: Callable[[GtpEngine], _T], stopped: Event
+        self, program: Offer, job: Callable[[GtpEngine], _T], stopped: Event
     ) -> Future[_T | None]:
         """The engine is kept for the next job, unless that one wants another."""
         return self._thread.submit(self._run, program, job, stopped)
@@ -42,7 +42,7 @@ class Seat:
         self._thread.shutdown(wait=False)
         return closed
 
-    def _run(self, program: Program, job: Callable[[GtpEngine], _T], stopped: Event) -> _T | None:
+    def _run(self, program: Offer, job: Callable[[GtpEngine], _T], stopped: Event) -> _T | None:
         with self._lock:
             if stopped.is_set():
                 return None

@@ -15,8 +15,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from alak_gtp.errors import InputError, RunError, unknown_name
 from alak_gtp.text import printable
 from alak_gtp.web.asks import ASKS, SEATS, Asker, PlainAsk
+from alak_gtp.web.catalogue import Catalogue
 from alak_gtp.web.games import Json
-from alak_gtp.web.roster import Roster
 from alak_gtp.web.seat import Seat
 
 _MAX_QUESTIONS = 32
@@ -30,9 +30,9 @@ class _Question(BaseModel):
 
 
 class Tab:
-    def __init__(self, socket: WebSocket, roster: Roster) -> None:
+    def __init__(self, socket: WebSocket, catalogue: Catalogue) -> None:
         self._socket = socket
-        self._roster = roster
+        self._catalogue = catalogue
         self._seats = {name: Seat() for name in SEATS}
         self._withdrawals: dict[int, Callable[[], None]] = {}
         self._outbox: asyncio.Queue[Json] = asyncio.Queue()
@@ -85,7 +85,7 @@ class Tab:
             work = self._loop.run_in_executor(None, ask.answer, asker)
             self._withdrawals[question.id] = stopped.set
         else:
-            name, program = ask.seat(self._roster)
+            name, program = ask.seat(self._catalogue)
             seat = self._seats[name]
             job = partial(ask.answer, asker, program)
             work = asyncio.wrap_future(seat.run(program, job, stopped))

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from alak_gtp import RULE_SETS
-from alak_gtp.gtp.check.mistakes import Mistake, MistakenPlayer
+from alak_gtp.gtp.check.mistakes import MistakenPlayer, RuleBug
 from alak_gtp.gtp.check.trials import Trial
 
 _MOST_MISTAKES = 3
@@ -20,7 +20,7 @@ class Observation(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    mistakes: list[Mistake]  # Empty if none comes near.
+    mistakes: list[RuleBug]  # Empty if none comes near.
     exact: bool  # Whether together they predict every answer.
 
 
@@ -31,12 +31,12 @@ class Diagnoser:
         self._seen = sorted(seen, key=lambda each: not each.wrong)  # These rule out the most.
 
     def diagnose(self) -> Diagnosis:
-        chosen: list[Mistake] = []
+        chosen: list[RuleBug] = []
         unexplained = wrong = [each for each in self._seen if each.wrong]
-        near: list[Mistake] = []
+        near: list[RuleBug] = []
         while unexplained and len(chosen) < _MOST_MISTAKES:
             best = None
-            for mistake in Mistake:
+            for mistake in RuleBug:
                 misses = self._misses([*chosen, mistake], len(unexplained))
                 if len(misses) < len(unexplained):
                     best, unexplained = mistake, misses
@@ -48,16 +48,16 @@ class Diagnoser:
         return Diagnosis(near, exact=False) if unexplained else Diagnosis(chosen, exact=True)
 
     def predicts(
-        self, mistakes: Iterable[Mistake], observation: Observation, rules: str | None = None
+        self, mistakes: Iterable[RuleBug], observation: Observation, rules: str | None = None
     ) -> bool:
         player = MistakenPlayer(self._size, rules or self._rules, mistakes)
         return tuple(player.answers(observation.moves)) == observation.answers
 
-    def lookalikes(self, mistake: Mistake) -> list[Mistake]:
+    def lookalikes(self, mistake: RuleBug) -> list[RuleBug]:
         """Mistakes over other rules that no trial told apart from this one."""
         return [
             other
-            for other in Mistake
+            for other in RuleBug
             if other.check != mistake.check
             and all(self.predicts([other], each) for each in self._seen)
         ]
@@ -69,6 +69,6 @@ class Diagnoser:
                 return rules
         return None
 
-    def _misses(self, mistakes: list[Mistake], enough: int) -> list[Observation]:
+    def _misses(self, mistakes: list[RuleBug], enough: int) -> list[Observation]:
         misses = (each for each in self._seen if not self.predicts(mistakes, each))
         return list(islice(misses, enough))

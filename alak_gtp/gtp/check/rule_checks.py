@@ -11,7 +11,7 @@ from alak_gtp import Game
 from alak_gtp.game.rules import rules_named
 from alak_gtp.gtp.check.diagnosis import Diagnoser, Observation
 from alak_gtp.gtp.check.findings import FaultError, NotJudgedError
-from alak_gtp.gtp.check.mistakes import Mistake
+from alak_gtp.gtp.check.mistakes import RuleBug
 from alak_gtp.gtp.check.pacing import within
 from alak_gtp.gtp.check.subject import Subject
 from alak_gtp.gtp.check.topics import AnnotatedGame, Topic
@@ -220,7 +220,7 @@ def _shorter(trial: Trial) -> Iterator[Trial]:
             yield (*trial[: gap - 1], *trial[gap + 1 : donor], trial[gap], *trial[donor + 1 :])
 
 
-def _cause(diagnoser: Diagnoser, mistake: Mistake, *, exact: bool, alone: bool) -> str:
+def _cause(diagnoser: Diagnoser, mistake: RuleBug, *, exact: bool, alone: bool) -> str:
     if not exact:
         return f"Most of its wrong answers fit an engine that {mistake.words}."
     if not alone:

@@ -9,7 +9,7 @@ from threading import Thread
 
 from alak_gtp.cli.arguments import argument_type, integer, positive_number
 from alak_gtp.specs import parse_spec
-from alak_gtp.web.roster import DEFAULT_TIMEOUT, Roster
+from alak_gtp.web.catalogue import DEFAULT_TIMEOUT, Catalogue
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
     from alak_gtp.web.app import make_app
     from alak_gtp.web.server import HOST, listen, serve
 
-    roster = Roster(arguments.engine, arguments.timeout)
+    catalogue = Catalogue(arguments.engine, arguments.timeout)
     watch = []
     if arguments.folder:
         from alak_tournament.web.routes import watch_routes
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
         if not arguments.no_browser:
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        serve(make_app(roster, watch), listener)
+        serve(make_app(catalogue, watch), listener)
     return 0
 
 

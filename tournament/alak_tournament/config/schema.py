@@ -16,7 +16,7 @@ MAX_CONCURRENCY = 256
 _MAX_ELO = {"logistic": 1000, "normalized": 150}
 
 
-class Table(BaseModel):
+class ConfigTable(BaseModel):
     SYNONYMS: ClassVar[dict[str, str]] = {}
 
     @classmethod
@@ -46,7 +46,7 @@ class Table(BaseModel):
         return spelled
 
 
-class LimitsTable(Table):
+class LimitsTable(ConfigTable):
     """What may be set for all engines, and again for one."""
 
     move_time: values.Seconds | None = None
@@ -121,7 +121,7 @@ def _two_keys(shorthand: Any, first: str, second: str, example: str) -> Any:
     return {first: both[0], second: both[1]}
 
 
-class AdjudicationTable(Table):
+class AdjudicationTable(ConfigTable):
     margin: Annotated[values.Number, Field(gt=0)]
     moves: values.Count
 
@@ -130,7 +130,7 @@ class AdjudicationTable(Table):
         return _two_keys(shorthand, "margin", "moves", example="10,8")
 
 
-class SprtTable(Table):
+class SprtTable(ConfigTable):
     elo0: values.Number
     elo1: values.Number
     alpha: values.ErrorRate = 0.05

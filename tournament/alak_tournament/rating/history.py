@@ -12,7 +12,7 @@ _FILE = "rating.json"
 _MAX_BYTES = 2**20
 
 
-class Opponent(BaseModel):
+class LevelScore(BaseModel):
     name: str
     elo: float
     games: int
@@ -37,7 +37,7 @@ class Rated(BaseModel):
     faults: int  # Games that either side lost by one.
     replays: int  # Pairs that repeat another move for move.
     calibrated: bool  # Whether the levels' ratings were measured on this board.
-    opponents: list[Opponent]
+    opponents: list[LevelScore]
 
 
 def keep(rated: Rated, folder: Path) -> None:

@@ -9,7 +9,7 @@ from alak_gtp.errors import InputError
 from alak_gtp.registry import published_ratings
 from alak_tournament.config.resolving import resolve
 from alak_tournament.events import Event, GameEnded, Listener, Started
-from alak_tournament.rating.history import Opponent, Rated, keep
+from alak_tournament.rating.history import LevelScore, Rated, keep
 from alak_tournament.rating.ladder import Ladder
 from alak_tournament.records import FAULTS
 from alak_tournament.reports.joining import build_tag
@@ -101,7 +101,7 @@ class Rater:
             ),
             calibrated=(conditions.size, conditions.rules) == CALIBRATED_BOARD,
             opponents=[
-                Opponent(name=name, elo=rating, games=2 * sum(sample), score=moments(sample)[0])
+                LevelScore(name=name, elo=rating, games=2 * sum(sample), score=moments(sample)[0])
                 for name, rating in ladder.levels.items()
                 if (sample := ladder.samples.get(name))
             ],

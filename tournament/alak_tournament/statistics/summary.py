@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from alak_tournament.settings import Anchor, Hypotheses
 from alak_tournament.statistics.match import Estimate, Rating, difference, estimate
 from alak_tournament.statistics.sprt import SequentialTest, SprtStatus
-from alak_tournament.statistics.tally import EngineTotals, PairingTotals, Results, Tally
+from alak_tournament.statistics.tally import EngineTotals, Outcomes, PairingTotals, Tally
 
 FORMAT = 1
 
@@ -23,8 +23,8 @@ class Standing:
     wins: int
     draws: int
     losses: int
-    as_black: Results
-    as_white: Results
+    as_black: Outcomes
+    as_white: Outcomes
     forfeits: dict[str, int]
     seconds: float
     moves: int
@@ -61,18 +61,18 @@ class Summary:
     moves: int
     duplicate_games: int
     duplicate_pairs: int
-    black: Results
+    black: Outcomes
     reasons: dict[str, int]
     standings: list[Standing]
     matches: list[Match]
     sprt: SprtStatus | None
     anchor: Anchor | None
 
-    def crosstable(self) -> dict[tuple[str, str], Results]:
+    def crosstable(self) -> dict[tuple[str, str], Outcomes]:
         """Each engine's results against each other that it met."""
         table = {}
         for match in self.matches:
-            results = table[match.first, match.second] = Results(
+            results = table[match.first, match.second] = Outcomes(
                 match.wins, match.draws, match.losses
             )
             table[match.second, match.first] = results.reversed()

@@ -9,7 +9,7 @@ from alak_tournament.records import FORFEITS, GameRecord
 
 
 @dataclass
-class Results:
+class Outcomes:
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -19,14 +19,16 @@ class Results:
         self.draws += half_points == 1
         self.losses += half_points == 0
 
-    def __add__(self, other: "Results") -> "Results":
-        return Results(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+    def __add__(self, other: "Outcomes") -> "Outcomes":
+        return Outcomes(
+            self.wins + other.wins, self.draws + other.draws, self.losses + other.losses
+        )
 
     def __str__(self) -> str:
         return f"{self.wins}-{self.draws}-{self.losses}"
 
-    def reversed(self) -> "Results":
-        return Results(self.losses, self.draws, self.wins)
+    def reversed(self) -> "Outcomes":
+        return Outcomes(self.losses, self.draws, self.wins)
 
     @property
     def games(self) -> int:
@@ -43,15 +45,15 @@ class Results:
 
 @dataclass
 class EngineTotals:
-    as_black: Results = field(default_factory=Results)
-    as_white: Results = field(default_factory=Results)
+    as_black: Outcomes = field(default_factory=Outcomes)
+    as_white: Outcomes = field(default_factory=Outcomes)
     forfeits: Counter[str] = field(default_factory=Counter)
     seconds: float = 0
     cpu_seconds: float | None = 0  # None once a game lacks it: a part would mislead.
     moves: int = 0
 
     @property
-    def results(self) -> Results:
+    def results(self) -> Outcomes:
         return self.as_black + self.as_white
 
 
@@ -59,7 +61,7 @@ class EngineTotals:
 class PairingTotals:
     """From the side of the engine entered first. Pairs are counted by its half points, 0 to 4."""
 
-    results: Results = field(default_factory=Results)
+    results: Outcomes = field(default_factory=Outcomes)
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     distinct_pairs: list[int] = field(default_factory=lambda: [0] * 5)
 
@@ -95,7 +97,7 @@ class Tally:
         self.engines: dict[str, EngineTotals] = {name: EngineTotals() for name in names}
         self.pairings: dict[tuple[str, str], PairingTotals] = {}
         self.pair_log = PairLog()
-        self.black = Results()
+        self.black = Outcomes()
         self.reasons: Counter[str] = Counter()
         self.boards: dict[tuple[int, str, float], None] = {}
         self.moves = 0

@@ -11,7 +11,7 @@ from alak_gtp.game.notation import format_number
 from alak_tournament.config import values
 from alak_tournament.config.reading import read_config
 from alak_tournament.config.resolving import settings_of
-from alak_tournament.config.schema import Config, Table
+from alak_tournament.config.schema import Config, ConfigTable
 from alak_tournament.settings import Entrant, Settings
 from alak_tournament.tuning.spsa import Parameter, Plan, Values
 
@@ -25,7 +25,7 @@ _EXAMPLE = "ends = { start = 0, min = -4, max = 12 }"
 _Bounded = Annotated[values.Number, Field(ge=-1e15, le=1e15)]
 
 
-class ParameterTable(Table):
+class ParameterTable(ConfigTable):
     start: _Bounded
     min: _Bounded
     max: _Bounded

@@ -14,7 +14,7 @@ PERSON = "person"  # What an address calls a player that is no engine.
 DEFAULT_TIMEOUT = 30.0
 
 
-class Program(NamedTuple):
+class Offer(NamedTuple):
     """Ours run as programs too, so that one which hangs can be killed, and none holds the GIL."""
 
     name: str
@@ -24,10 +24,10 @@ class Program(NamedTuple):
     timeout: float = DEFAULT_TIMEOUT
 
 
-class Roster:
+class Catalogue:
     def __init__(self, specs: Sequence[Spec] = (), timeout: float = DEFAULT_TIMEOUT) -> None:
         """`timeout` is for the engines of `specs`."""
-        self.programs: dict[str, Program] = {}
+        self.programs: dict[str, Offer] = {}
         for spec in specs:
             if spec.command or spec.name.lower() not in BUILT_IN:
                 self._add(spec, timeout)
@@ -35,17 +35,17 @@ class Roster:
         for name in sorted(BUILT_IN, key=lambda name: not name.startswith("level-")):
             group = "Levels" if name.startswith("level-") else "Engines"
             rating = round(ratings[name]) if name in ratings else None
-            self.programs[name] = Program(name, _our_command(name), group, rating)
+            self.programs[name] = Offer(name, _our_command(name), group, rating)
 
-    def player(self, name: str) -> Program:
-        """A name only ever picks from the roster: it is never run, imported or opened."""
+    def player(self, name: str) -> Offer:
+        """A name only ever picks from the catalogue: it is never run, imported or opened."""
         if name not in self.programs:
             raise InputError(
                 f"no engine is called {shown(name)} here: give it to alak serve with --engine"
             )
         return self.programs[name]
 
-    def analyst(self, name: str) -> Program:
+    def analyst(self, name: str) -> Offer:
         program = self.player(name)
         if name == DEFAULT_JUDGE:
             return program._replace(command=_our_command(name, DEFAULT_JUDGE_OPTIONS))
@@ -57,7 +57,7 @@ class Roster:
         if spec.label in (*self.programs, *BUILT_IN, PERSON):
             raise InputError(f"the name {spec.label!r} is taken: choose another, as NAME=COMMAND")
         command = spec.command or _our_command(spec.name)
-        self.programs[spec.label] = Program(spec.label, command, "Yours", timeout=timeout)
+        self.programs[spec.label] = Offer(spec.label, command, "Yours", timeout=timeout)
 
 
 def _our_command(name: str, options: Mapping[str, object] | None = None) -> tuple[str, ...]:
