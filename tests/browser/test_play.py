@@ -125,10 +125,10 @@ def test_a_hang_is_reported_and_a_lost_connection_recovers(page, tmp_path, expec
         play(page, "E1")
         wait_for_board(page, "....x.")
     expect(page.locator("#connection")).to_contain_text("is lost")
-    with serving(tmp_path, "--engine", MOODY, "--timeout", 2, port=first.port) as second:
+    first.set_mood("hang once")
+    with serving(tmp_path, "--engine", MOODY, "--timeout", 2, port=first.port):
         expect(page.locator("#trouble")).to_contain_text("did not answer in time")
         expect(page.locator("#connection")).to_be_hidden()
-        second.set_mood("")
         wait_for_board(page, "o...x.")
 
 

@@ -1,5 +1,6 @@
 """The runner's link to a Dask scheduler: all that knows Dask's interface and its errors."""
 
+import logging
 import pickle
 import threading
 from collections.abc import Callable, Sequence
@@ -30,6 +31,8 @@ class Scheduler:
             raise InputError(
                 "--cluster needs Dask: install Alak with its extra, as in pip install '.[cluster]'"
             ) from None
+        # It logs tracebacks for the failures that we put in words.
+        logging.getLogger("distributed.client").disabled = True
         self.address = address
         self._dask: Any = distributed  # Most of it has no annotations.
         self.worker_name = Call(getattr, Call(self._dask.get_worker), "name")
