@@ -14,12 +14,10 @@ from alak_engines.alphabeta.kernels.pvs import (
     is_proof,
 )
 from alak_engines.alphabeta.kernels.transpositions import Transpositions
-from alak_engines.evaluation.kernels.network import Network
-from alak_engines.evaluation.weights import WeightSource
+from alak_engines.evaluation.engine import NetworkEngine
 from alak_engines.search.engine import (
     Poll,
     Report,
-    SearchEngine,
     expected_nodes,
     helping,
     node_share,
@@ -27,7 +25,6 @@ from alak_engines.search.engine import (
 )
 from alak_engines.search.kernels.stack import Stack, margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
-from alak_gtp.game.rules import line_for
 
 _NODES_PER_SECOND = 5e6  # Roughly, for one thread.
 _ASPIRATION = 12  # Half the first window around the last score.
@@ -121,7 +118,7 @@ class Deepener:
         return score
 
 
-class AlphaBetaEngine(SearchEngine):
+class AlphaBetaEngine(NetworkEngine):
     """Principal-variation search with a transposition table and a neural network."""
 
     OPTIONS = search_options(memory=32) | {
@@ -130,10 +127,6 @@ class AlphaBetaEngine(SearchEngine):
         "futility": Option(1.25, "the lead in points, for each such ply, that ends a line", 0, 20),
         "late_moves": Option(1.0, "moves tried after the first, for each such ply", 0, 52),
     }
-
-    def __init__(self, seed: int | None = None, **options: object) -> None:
-        super().__init__(seed, **options)
-        self._weights = WeightSource(self.options["weights"])
 
     def reset(self) -> None:
         self._board: tuple[int, str] | None = None
@@ -166,11 +159,9 @@ class AlphaBetaEngine(SearchEngine):
 
     def _prepare(self, game: Game) -> None:
         if self._board != (game.size, game.rules):
-            line = line_for(game.size, game.rules)
             self._table = Transpositions(self.options["memory"] << 20)
             self._threads = []
-            for index in range(self.options["threads"]):
-                network = Network(Stack(line), self._weights.for_rules(game.rules))
+            for index, network in enumerate(self._new_networks(game)):
                 search = PvSearch(network, self._table, self.options, for_margin=False)
                 self._threads.append(Deepener(network.stack, search, Random(self.seed + index)))
             self._board = (game.size, game.rules)

@@ -4,14 +4,12 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from alak_engines.evaluation.kernels.network import Network
-from alak_engines.evaluation.weights import WeightSource
+from alak_engines.evaluation.engine import NetworkEngine
 from alak_engines.mcts.kernels.tree import Tree, nodes_for
 from alak_engines.mcts.kernels.uct import Branch, TreeSearch
 from alak_engines.search.engine import (
     Poll,
     Report,
-    SearchEngine,
     expected_nodes,
     helping,
     node_share,
@@ -20,7 +18,6 @@ from alak_engines.search.engine import (
 from alak_engines.search.kernels.stack import Stack, margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.compilation import is_compiled
-from alak_gtp.game.rules import line_for
 
 _BATCH = 1024  # Simulations between two looks at the root.
 _SIMULATIONS_PER_SECOND = 1e6  # Roughly, for one thread.
@@ -33,7 +30,7 @@ class _Worker(NamedTuple):
     search: TreeSearch
 
 
-class MctsEngine(SearchEngine):
+class MctsEngine(NetworkEngine):
     """Monte Carlo tree search (UCT) with a solver, transpositions and a neural network."""
 
     OPTIONS = search_options(memory=256) | {
@@ -47,10 +44,6 @@ class MctsEngine(SearchEngine):
         "minimax": Option(0.3, "the share of a value that is its best move's, not the mean", 0, 1),
         "virtual_loss": Option(1.0, "how far a thread turns the others from its line", 0, 100),
     }
-
-    def __init__(self, seed: int | None = None, **options: object) -> None:
-        super().__init__(seed, **options)
-        self._weights = WeightSource(self.options["weights"])
 
     def reset(self) -> None:
         self._board: tuple[int, str] | None = None
@@ -101,10 +94,8 @@ class MctsEngine(SearchEngine):
 
     def _prepare(self, game: Game) -> None:
         if self._board != (game.size, game.rules):
-            line = line_for(game.size, game.rules)
             self._workers, self._tree = [], None
-            for _ in range(self.options["threads"]):
-                network = Network(Stack(line), self._weights.for_rules(game.rules))
+            for network in self._new_networks(game):
                 search = TreeSearch(network, self.options, self.seed % 2**64)
                 self._workers.append(_Worker(network.stack, search))
             self._board = (game.size, game.rules)
