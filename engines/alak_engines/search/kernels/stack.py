@@ -54,6 +54,7 @@ class Stack:
         self.key = zeros("Q", MAX_PLY + 1)
         self.lead = zeros("i", MAX_PLY + 1)
         self.passes = zeros("i", MAX_PLY + 1)
+        self.fatal_keys = zeros("Q", 8)
         self.poll_interval = 256 if cython.compiled else 4
 
     def start(self, game: Game, node_limit: int | None, should_stop: Callable[[], bool]) -> None:
@@ -65,9 +66,10 @@ class Stack:
             for position, times in game.occurrences.items()
             if times >= 2
         ]
-        self.salt = sum(fatal) % 2**64
+        self.salt = scramble(sum(fatal) % 2**64)  # Unscrambled, a lone key would cancel itself.
         self.fatal_count = len(fatal)
-        self.fatal_keys = zeros("Q", len(fatal) + 1)
+        if len(fatal) > len(self.fatal_keys):
+            self.fatal_keys = zeros("Q", 2 * len(fatal))
         index: cython.int
         for index, key in enumerate(fatal):
             self.fatal_keys[index] = key ^ self.salt
