@@ -9,16 +9,16 @@ from alak_gtp import PASS, Candidate, Choice, Engine, Game, Limits
 RATINGS = {
     "random": 0,
     "greedy": 935,
-    "level-1": 125,
-    "level-2": 365,
-    "level-3": 565,
+    "level-1": 120,
+    "level-2": 330,
+    "level-3": 585,
     "level-4": 845,
-    "level-5": 1055,
-    "level-6": 1290,
-    "level-7": 1555,
-    "level-8": 1780,
-    "level-9": 2005,
-    "level-10": 2195,
+    "level-5": 1085,
+    "level-6": 1345,
+    "level-7": 1610,
+    "level-8": 1900,
+    "level-9": 2120,
+    "level-10": 2405,
 }
 
 _MEMORY_MB = 4
@@ -59,12 +59,12 @@ def _level(number: int, nodes: int, depth: int | None, error: float) -> type[Lev
 
 
 Level1 = _level(1, nodes=100, depth=1, error=160)
-Level2 = _level(2, nodes=100, depth=1, error=49)
+Level2 = _level(2, nodes=100, depth=1, error=56)
 Level3 = _level(3, nodes=100, depth=1, error=27)
 Level4 = _level(4, nodes=100, depth=1, error=15)
 Level5 = _level(5, nodes=100, depth=1, error=9.4)
 Level6 = _level(6, nodes=100, depth=1, error=5.4)
-Level7 = _level(7, nodes=100, depth=1, error=2.0)
+Level7 = _level(7, nodes=100, depth=1, error=2.4)
 Level8 = _level(8, nodes=10, depth=None, error=1.8)
-Level9 = _level(9, nodes=40, depth=None, error=0.9)
-Level10 = _level(10, nodes=260, depth=None, error=0.2)
+Level9 = _level(9, nodes=30, depth=None, error=1.1)
+Level10 = _level(10, nodes=160, depth=None, error=0.3)

@@ -18,19 +18,22 @@ from alak_engines.evaluation.kernels.features import window_numbers
 from alak_engines.evaluation.kernels.network import Network
 from alak_engines.evaluation.weights import LENGTH, WeightSource, file_contents, read_weights
 from alak_engines.search.kernels.stack import Stack
+from alak_engines.solver.store import obtain_table
 from alak_engines.training.exact import exact_examples
-from alak_gtp import PASS, RULE_SETS, Game, InputError, Limits, load_engine
+from alak_engines.training.self_play import self_play_examples
+from alak_gtp import BLACK, PASS, RULE_SETS, Game, InputError, Limits, Position, load_engine
 from alak_gtp.game.rules import line_for
+from alak_gtp.vectors import LANES
 from tests.support import ROOT, run_alak
 
 SHIPPED = Path(evaluation.__file__).with_name("alak.net")
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")
 
 
-def judge(size, rules="alak", weights=None):
+def judge(size, rules="alak", weights=None, hope=1):
     """Gives a game's estimate in points. It keeps one network, as a search does."""
     stack = Stack(line_for(size, rules))
-    network = Network(stack, weights or WeightSource("").for_rules(rules))
+    network = Network(stack, weights or WeightSource("").for_rules(rules), hope)
 
     def estimate(game):
         stack.start(game, None, lambda: False)
@@ -53,7 +56,7 @@ def drawn(size, own, foe):
 def wild_results():
     """With weights from the whole range, so that every sum overflows."""
     weights = memoryview(array("h", Random(1).randbytes(2 * LENGTH)))
-    estimate = judge(52, weights=weights)
+    estimate = judge(52, weights=weights, hope=0.3)
     return [estimate(game) for game in random_positions(52, "alak", Random(2))]
 
 
@@ -83,7 +86,7 @@ def test_compiled_and_interpreted_arithmetic_agree_even_on_overflow():
 
 
 def test_the_shipped_network_is_near_the_exact_values():
-    estimate, random = judge(10), Random(1)
+    estimate, random = judge(10, hope=0), Random(1)
     errors = [
         abs(estimate(game) - solve(game).value * (-1) ** len(game.moves))
         for _ in range(40)
@@ -108,7 +111,7 @@ def test_the_weights_option_chooses_the_network(name, tmp_path):
     [
         (lambda data: b"", "not a network"),
         (lambda data: b"weights = 3\n" * 9, "not a network"),
-        (lambda data: data[:8] + b"\2" + data[9:], "format 2, but this Alak reads 1"),
+        (lambda data: data[:8] + b"\1" + data[9:], "format 1, but this Alak reads 2"),
         (lambda data: data[:-2], "damaged"),
         (lambda data: data + b"\n", "damaged"),
         (lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:], "damaged"),
@@ -127,17 +130,44 @@ def test_a_missing_network_is_named():
     assert "cannot read the network nowhere.net" in done.stderr
 
 
-@pytest.mark.parametrize("rules", ["baljeu", "planiverse"])
-def test_exact_examples_have_the_solvers_values_and_best_moves(rules):
-    boards, values = exact_examples(7, rules, 300, np.random.default_rng(1))
-    plain = [(row, value) for row, value in zip(boards.tolist(), values, strict=True) if not row[3]]
-    assert len(plain) > 50
-    for (size, own, foe, _, best), value in plain:
-        solution = solve(Game.from_board(drawn(size, own, foe), rules=rules))
-        assert value == solution.value
-        assert best == sum(
-            1 << move.point for move, each in solution.moves.items() if each == value
-        )
+def table_bounds(boards, rules="alak"):
+    table = obtain_table(int(boards[0, 0]), rules)
+    return np.array([table[Position(*row[1:4], 0, 0, BLACK)][:2] for row in boards.tolist()])
+
+
+@pytest.mark.parametrize("rules", ["alak", "baljeu", "planiverse"])
+def test_exact_examples_have_the_solvers_bounds_and_best_moves(rules):
+    boards, bounds = exact_examples(8, rules, 1000, np.random.default_rng(1))
+    truth = table_bounds(boards, rules)
+    assert (bounds == truth)[np.isfinite(truth).all(1)].all()
+    closed = boards[(bounds[:, 0] == bounds[:, 1]) & (boards[:, 3] == 0)]
+    assert 20 < len(closed) < len(boards)
+    for size, own, foe, _, best in closed.tolist():
+        # With komi for Black, a draw by repetition is never among its best moves.
+        solution = solve(Game.from_board(drawn(size, own, foe), rules=rules, komi=-100))
+        surest = [move for move, value in solution.moves.items() if value == solution.value]
+        assert all(best >> move.point % (size + 1) & 1 for move in surest)
+
+
+@pytest.mark.parametrize("size", [9, 10, 11])
+def test_self_play_labels_each_position_with_the_bound_that_its_mover_plays_for(size):
+    weights = WeightSource("").for_rules("alak")
+    boards, bounds = self_play_examples([size], "alak", weights, 3000, Random(1))
+    assert (np.isnan(bounds).sum(1) == 1).all()
+    truth = table_bounds(boards)
+    apart = truth[:, 1] - truth[:, 0] >= 2
+    own, other = (np.nanmean(abs(bounds - each)[apart]) for each in (truth, truth[:, ::-1]))
+    assert own < other
+
+
+@pytest.mark.parametrize(
+    ("lead", "hope", "estimate"), [(1, 0, 0), (-2, 0, 0), (5, 0, 3), (-5, 0.5, -3), (1, 0.5, 0.5)]
+)
+def test_a_lead_within_the_slack_counts_only_by_its_hope(lead, hope, estimate):
+    weights = array("h", bytes(2 * LENGTH))
+    weights[LANES * (layout.LAYER_ROWS + LANES)] = 2 * layout.LEVEL_UNIT  # A hidden level of 1.
+    weights[LANES * layout.SLACK_ROW] = 2 * layout.OUTPUT_UNIT
+    assert judge(9, weights=memoryview(weights), hope=hope)(Game(9, komi=-lead)) == estimate
 
 
 @pytest.mark.parametrize(
@@ -167,13 +197,13 @@ def test_the_integer_network_computes_what_was_trained():
     random, model = np.random.default_rng(1), Model("alak", 1)
     examples = exact_examples(9, "alak", 5000, random)
     error, _ = model.fit([examples], 100, 0.01, random)
-    assert error < examples.values.std() / 3
+    assert error < examples.bounds.std() / 3
     boards, estimate = (
         examples.boards[examples.boards[:, 3] == 0],
         judge(9, weights=model.weights()),
     )
     whole = [estimate(Game.from_board(drawn(*row[:3]))) for row in boards.tolist()]
-    assert np.abs(whole - model.estimates(boards)).mean() < 0.15
+    assert np.abs(whole - model.estimates(boards).mean(1)).mean() < 0.15
 
 
 @needs_torch

@@ -12,6 +12,7 @@ import pytest
 from alak_engines import solve
 from alak_engines.cli.bench import signature
 from alak_engines.search.engine import SearchEngine
+from alak_engines.search.kernels.stack import Stack
 from alak_gtp import (
     BLACK,
     PASS,
@@ -25,9 +26,10 @@ from alak_gtp import (
     load_engine,
 )
 from alak_gtp.compilation import is_compiled
+from alak_gtp.game.rules import line_for
 from tests.support import game_after, rows, run_alak
 
-SIGNATURE = (8244, "2ac60afd")
+SIGNATURE = (8066, "4988fc18")
 
 
 @pytest.fixture(params=["alphabeta", "mcts"])
@@ -152,6 +154,19 @@ def test_a_third_repetition_is_taken_when_losing_and_shunned_when_winning(name):
     assert str(engine.choose(losing, Limits(nodes=20_000)).move) == repeating
     winning = game_after(" ".join(moves), row["size"], komi=-100)
     assert str(engine.choose(winning, Limits(nodes=20_000)).move) != repeating
+
+
+def test_two_positions_that_were_each_held_twice_do_not_share_a_key():
+    row = next(row for row in rows("games.jsonl") if row["ending"] == "repetition")
+    game, keys = Game(row["size"]), set()
+    moves = iter(row["moves"].split())
+    while 2 not in game.occurrences.values():
+        game.play(next(moves))
+    stack = Stack(line_for(game.size, game.rules))
+    for each in (game, game.mirrored()):
+        stack.start(each, None, lambda: False)
+        keys.add(stack.key_of(each.position, each.komi))
+    assert len(keys) == 2
 
 
 @pytest.mark.parametrize("moves_left", [1, 2, 3, 4])

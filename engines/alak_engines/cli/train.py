@@ -3,8 +3,8 @@
   alak train mine.net
   alak gtp alphabeta --option weights=mine.net
 
-It learns the solver's values on small boards, then plays itself on larger ones. That takes a few
-minutes on one core, and needs PyTorch: install Alak with its `train` extra.
+It learns the solver's values on small boards, then plays itself on larger ones. That takes about
+20 minutes on one core, and needs PyTorch: install Alak with its `train` extra.
 """
 
 import os
@@ -13,6 +13,7 @@ from importlib.util import find_spec
 
 from alak_engines.evaluation.weights import file_contents
 from alak_gtp import RULE_SETS, InputError, RunError
+from alak_gtp.cli.arguments import integer, number, rule_set
 from alak_gtp.files import replacing
 from alak_gtp.game.rules import DEFAULT_RULES, rules_named
 
@@ -22,14 +23,16 @@ _MOST_EFFORT = 100
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="where to write it; must not exist yet")
-    parser.add_argument("--rules", default=DEFAULT_RULES, help=", ".join(RULE_SETS))
-    parser.add_argument("--seed", type=int, default=1, help="the same one trains the same network")
+    parser.add_argument("--rules", type=rule_set, default=DEFAULT_RULES, help=", ".join(RULE_SETS))
     parser.add_argument(
-        "--effort", type=float, default=1.0, help="multiplies the positions and the steps"
+        "--seed", type=integer, default=1, help="the same one trains the same network"
+    )
+    parser.add_argument(
+        "--effort", type=number, default=1.0, help="multiplies the positions and the steps"
     )
     parser.add_argument(
         "--solved",
-        type=int,
+        type=integer,
         metavar="SIZE",
         help="the largest board to solve: 16, or 14 where suicide is legal",
     )

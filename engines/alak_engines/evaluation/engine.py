@@ -18,4 +18,5 @@ class NetworkEngine(SearchEngine):
     def _new_networks(self, game: Game) -> list[Network]:
         """One for each thread, on a stack of its own."""
         line, weights = line_for(game.size, game.rules), self._weights.for_rules(game.rules)
-        return [Network(Stack(line), weights) for _ in range(self.options["threads"])]
+        hope = self.options["hope"]
+        return [Network(Stack(line), weights, hope) for _ in range(self.options["threads"])]

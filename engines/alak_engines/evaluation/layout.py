@@ -20,8 +20,11 @@ MOVE_ROWS = EMPTY_ROWS + EMPTY_COUNTS  # The window around the stone.
 TAKING_ROWS = MOVE_ROWS + OPEN_WINDOWS  # What it captures, by size.
 PASS_ROW = TAKING_ROWS + CAPTURE_SIZES
 
-VALUE_ROW = PASS_ROW + 1  # Multiplied by the hidden layer, and added to the first layer's lane 0.
-LAYER_ROWS = VALUE_ROW + 1  # From the first layer to the hidden one: see `vectors.apply_layer`.
+# Multiplied by the hidden layer, for the two bounds on the margin to come: see the solver.
+VALUE_ROW = PASS_ROW + 1  # Their middle, once the first layer's lane 0 is added.
+SLACK_ROW = VALUE_ROW + 1  # How far each is from it.
+
+LAYER_ROWS = SLACK_ROW + 1  # From the first layer to the hidden one: see `vectors.apply_layer`.
 
 # What 1.0 is stored as.
 LEVEL_UNIT = 128  # In both layers, and so in the rows that are summed.

@@ -12,7 +12,7 @@ from alak_gtp import InputError
 from alak_gtp.buffers import zeros
 from alak_gtp.vectors import LANES
 
-FORMAT = 1
+FORMAT = 2
 LENGTH = LANES * (LAYER_ROWS + LANES + 1)
 
 _MAGIC = b"ALAKNET\0"

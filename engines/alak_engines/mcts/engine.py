@@ -34,14 +34,14 @@ class MctsEngine(NetworkEngine):
     """Monte Carlo tree search (UCT) with a solver, transpositions and a neural network."""
 
     OPTIONS = search_options(memory=256) | {
-        "exploration": Option(0.9, "the weight of a move's prior against its value", 0, 20),
+        "exploration": Option(0.58, "the weight of a move's prior against its value", 0, 20),
         "exploration_growth": Option(0.15, "added to that, times the visits' fourth root", 0, 5),
         "least_prior": Option(0.015, "the prior of a move that the network rules out", 0, 1),
         "first_play_penalty": Option(0.3, "taken from the value of a move not yet tried", 0, 2),
-        "temperature": Option(1.4, "how far the network's priors are flattened", 0.1, 10),
-        "spread": Option(1.2, "the margin that is worth half of a win", 0.1, 50),
+        "temperature": Option(1.6, "how far the network's priors are flattened", 0.1, 10),
+        "spread": Option(1.15, "the margin that is worth half of a win", 0.1, 50),
         "burst": Option(0.2, "the share of its visits that a move may gain at once", 0, 1),
-        "minimax": Option(0.3, "the share of a value that is its best move's, not the mean", 0, 1),
+        "minimax": Option(0.28, "the share of a value that is its best move's, not the mean", 0, 1),
         "virtual_loss": Option(1.0, "how far a thread turns the others from its line", 0, 100),
     }
 

@@ -22,6 +22,7 @@ def search_options(memory: int) -> dict[str, Option]:
         "threads": Option(1, "search threads", minimum=1, maximum=256),
         "memory": Option(memory, "MB for what the search remembers", minimum=1, maximum=16384),
         "weights": Option("", "a file from `alak train`, in place of the built-in networks"),
+        "hope": Option(0.3, "the share of a lead that counts where repetition would draw", 0, 1),
     }
 
 

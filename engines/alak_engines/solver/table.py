@@ -61,7 +61,7 @@ class Table:
     def look_up(self, *columns: "memoryview[int]") -> None:
         """Many positions at once: `own`, `foe`, `ko` and `passed`, then `low` and `high` to fill.
 
-        The first three are of unsigned 64 bits, `passed` of 8, and the bounds of 16, with 1,000
+        The first three are of unsigned 64 bits, `passed` of 8, and the bounds of 16, with `ENDLESS`
         for infinity.
         """
         self.reader.read_all(*columns)

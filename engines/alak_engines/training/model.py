@@ -1,10 +1,12 @@
 """The network in floating point, as PyTorch trains it. `evaluation.layout` names its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from torch.nn import functional
 
 from alak_engines.evaluation import layout
@@ -16,12 +18,15 @@ from alak_gtp.vectors import LANES, MOST_ACTIVE
 
 BATCH = 2048
 
+Selection: TypeAlias = "csr_array[np.float32]"
+
 _MOST_LEVEL = MOST_ACTIVE / layout.LEVEL_UNIT
 _MOST_LAYER_WEIGHT = 32767 / layout.LAYER_UNIT
 _MOVE_SHARE = 4  # Moves are learned from one board in so many: they cost more, and matter less.
 _MOVE_WEIGHT = 0.7
 _NEAR_POINTS = 0.5  # Beyond this, an error counts by its size and not by its square.
 _WARM_UP = 0.03
+_DECAY = 0.02
 _VALUE_SCALE = 4.0  # Margins are several points, and Adam's steps are all about one size.
 
 
@@ -29,14 +34,14 @@ class Model:
     def __init__(self, rules: str, seed: int) -> None:
         torch.manual_seed(seed)
         self._features = [Features(line_for(size or 1, rules)) for size in range(MAX_SIZE + 1)]
-        self._cores = torch.from_numpy(_cores())
+        self._cores = _cores()
         # A rare window borrows what the commoner ones with the same middle have learned.
-        self._shared = 0.03 * torch.randn(int(self._cores.max()) + 1, LANES)
+        self._shared = 0.03 * torch.randn(self._cores.shape[1], LANES)
         self._own = torch.zeros(layout.VALUE_ROW, LANES)
         self._layer = torch.randn(LANES, LANES) / LANES**0.5
         self._biases = torch.full((LANES,), 0.1)
-        self._value = 0.1 * torch.randn(LANES)
-        self.parameters = [self._shared, self._own, self._layer, self._biases, self._value]
+        self._outputs = 0.1 * torch.randn(2, LANES)  # The value and the slack.
+        self.parameters = [self._shared, self._own, self._layer, self._biases, self._outputs]
         for parameter in self.parameters:
             parameter.requires_grad_()
 
@@ -49,23 +54,30 @@ class Model:
     ) -> tuple[float, float]:
         """Each batch draws on the sources alike. Returns the last batches' mean error in points,
         and their surprise at the best moves in nats."""
-        optimiser = torch.optim.Adam(self.parameters, rate, betas=(0.9, 0.99), fused=True)
+        optimiser = torch.optim.AdamW(
+            self.parameters, rate, betas=(0.9, 0.99), weight_decay=_DECAY, fused=True
+        )
         recent = np.zeros(2)
         for step in range(steps):
             done = (step + 0.5) / steps
             optimiser.param_groups[0]["lr"] = rate * min(done / _WARM_UP, 1 - done)
-            boards, values = _batch(sources, random)
+            boards, bounds = _batch(sources, random)
             rows = self._rows()
             estimates, hidden = self._forward(rows, boards)
-            targets = torch.from_numpy(values)
-            error = functional.smooth_l1_loss(estimates, targets, beta=_NEAR_POINTS)
+            # An unknown bound is taken to be right. A board counts once, with one bound or two.
+            misses = (estimates - torch.from_numpy(bounds)).nan_to_num()
+            shares = torch.from_numpy(1 / np.isfinite(bounds).sum(1, np.float32, keepdims=True))
+            losses = functional.smooth_l1_loss(
+                misses, torch.zeros_like(misses), reduction="none", beta=_NEAR_POINTS
+            )
+            error = (losses * shares).sum(1).mean()
             surprise = self._surprise(rows, boards[::_MOVE_SHARE], hidden[::_MOVE_SHARE])
             optimiser.zero_grad()
             (error + _MOVE_WEIGHT * surprise).backward()
             optimiser.step()
             with torch.no_grad():
                 self._layer.clamp_(-_MOST_LAYER_WEIGHT, _MOST_LAYER_WEIGHT)
-                latest = np.array([(estimates - targets).abs().mean().item(), surprise.item()])
+                latest = np.array([(misses.abs() * shares).sum(1).mean().item(), surprise.item()])
             recent += (latest - recent) / min(step + 1, 50)
         return recent[0], recent[1]
 
@@ -80,7 +92,7 @@ class Model:
             parts = [
                 rows[: layout.MOVE_ROWS] * layout.LEVEL_UNIT,
                 rows[layout.MOVE_ROWS :] * layout.OUTPUT_UNIT,
-                self._value[None] * _VALUE_SCALE * layout.OUTPUT_UNIT,
+                self._outputs * torch.tensor([[_VALUE_SCALE], [1]]) * layout.OUTPUT_UNIT,
                 self._layer * layout.LAYER_UNIT,
                 self._biases[None] * 2 * layout.LEVEL_UNIT,
             ]
@@ -88,7 +100,7 @@ class Model:
         return memoryview(whole.numpy().ravel())
 
     def _rows(self) -> torch.Tensor:
-        rows = self._own + sum(self._shared.index_select(0, core) for core in self._cores)
+        rows = self._own + _summed(self._cores, self._shared)
         return rows * torch.tensor([_VALUE_SCALE] + [1] * (LANES - 1))
 
     def _forward(
@@ -97,11 +109,11 @@ class Model:
         inputs = np.empty(4 * MAX_SIZE * len(boards), np.int32)
         ends = np.zeros(len(boards) + 1, np.int32)
         list_inputs(self._features, boards.ravel().data, inputs.data, ends.data)
-        first = functional.embedding_bag(
-            torch.from_numpy(inputs[: ends[-1]]), rows, torch.from_numpy(ends[:-1]), mode="sum"
-        )
+        first = _summed(_selection(inputs[: ends[-1]], ends, len(rows)), rows)
         hidden = _rectified(torch.addmm(self._biases, _rectified(first), self._layer))
-        return first[:, 0] + _VALUE_SCALE * (hidden @ self._value), hidden
+        value, slack = self._outputs @ hidden.T
+        middle = first[:, 0] + _VALUE_SCALE * value
+        return torch.stack([middle - slack, middle + slack], 1), hidden
 
     def _surprise(
         self, rows: torch.Tensor, boards: NDArray[np.uint64], hidden: torch.Tensor
@@ -120,21 +132,42 @@ class Model:
         return (totals.log() - of_best.log() + 0.002 * totals.log() ** 2).mean()
 
 
+class _SumOfRows(torch.autograd.Function):
+    """`embedding_bag`, whose own gradient took half of each step."""
+
+    @staticmethod
+    def forward(context: Any, selection: Selection, rows: torch.Tensor) -> torch.Tensor:
+        context.selection = selection
+        return torch.from_numpy(selection @ rows.detach().numpy())
+
+    @staticmethod
+    def backward(context: Any, *gradients: torch.Tensor) -> tuple[None, torch.Tensor]:
+        return None, torch.from_numpy(context.selection.T @ gradients[0].numpy())
+
+
+_summed: Callable[[Selection, torch.Tensor], torch.Tensor] = _SumOfRows.apply
+
+
+def _selection(rows: NDArray[np.int32], ends: NDArray[np.int32], width: int) -> Selection:
+    """Sum number i is of `rows[ends[i] : ends[i + 1]]`."""
+    return csr_array((np.ones(len(rows), np.float32), rows, ends), (len(ends) - 1, width))
+
+
 def _rectified(levels: torch.Tensor) -> torch.Tensor:
     return functional.hardtanh(levels, 0, _MOST_LEVEL)
 
 
 def _batch(sources: Sequence[Examples], random: np.random.Generator) -> Examples:
-    picks = [random.integers(len(each.values), size=BATCH // len(sources)) for each in sources]
+    picks = [random.integers(len(each.boards), size=BATCH // len(sources)) for each in sources]
     pairs = list(zip(sources, picks, strict=True))
     return Examples(
         np.concatenate([source.boards.take(pick, axis=0) for source, pick in pairs]),
-        np.concatenate([source.values[pick] for source, pick in pairs]),
+        np.concatenate([source.bounds.take(pick, axis=0) for source, pick in pairs]),
     )
 
 
-def _cores() -> NDArray[np.int64]:
-    """For each row, a number for its window's middle five points, and one for its middle three.
+def _cores() -> Selection:
+    """For each row, a shared one for its window's middle five points, and one for its middle three.
     Rows of different kinds share none."""
     numbers = np.asarray(window_numbers())
     codes = np.unique(numbers, return_index=True)[1]
@@ -147,4 +180,6 @@ def _cores() -> NDArray[np.int64]:
         for first in (layout.KO_ROWS, layout.MOVE_ROWS):
             core[first : first + layout.OPEN_WINDOWS] = first + middles[: layout.OPEN_WINDOWS]
         core += level * layout.VALUE_ROW
-    return np.unique(cores, return_inverse=True)[1].reshape(cores.shape)
+    distinct, numbered = np.unique(cores.T.ravel(), return_inverse=True)
+    ends = np.arange(0, len(numbered) + 1, len(cores), np.int32)
+    return _selection(numbered.astype(np.int32), ends, len(distinct))

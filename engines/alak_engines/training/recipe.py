@@ -1,5 +1,6 @@
 """From nothing to a network: exact values first, then rounds of self-play on larger boards."""
 
+from collections import deque
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
@@ -11,14 +12,13 @@ from alak_engines.training.examples import Examples, joined
 from alak_engines.training.model import Model
 from alak_engines.training.self_play import self_play_examples
 
-SELF_PLAY_SIZES = (18, 19, 19, 20, 21, 22, 23, 24, 25, 27, 29, 32, 35, 38, 44, 52)
+SELF_PLAY_SIZES = (18, 18, 19, 19, 20, 21, 22, 24, 26, 29, 32, 35, 38, 44, 52)
 
 _SMALLEST_SOLVED = 3
-_EXACT_POSITIONS = 2_000_000  # On the largest solved board. Each point less halves it.
-_EXACT_STEPS, _EXACT_RATE = 5500, 0.012
-_ROUNDS = 2
-_ROUND_POSITIONS, _NODES = 120_000, 400
-_ROUND_STEPS, _ROUND_RATE = 3500, 0.007
+_EXACT_POSITIONS = 5_000_000  # On the largest solved board. Each point less halves it.
+_EXACT_STEPS, _EXACT_RATE = 8000, 0.012
+_ROUNDS, _ROUNDS_KEPT, _ROUND_POSITIONS = 8, 6, 250_000
+_ROUND_STEPS, _LAST_STEPS, _ROUND_RATE = 2500, 36_000, 0.006
 
 
 class Stage(NamedTuple):
@@ -38,7 +38,7 @@ def train(rules: str, solved: int, effort: float, seed: int) -> Iterator[Stage]:
 
     def stage(number: int, sources: list[Examples], steps: int, rate: float) -> Stage:
         error, surprise = model.fit(sources, scaled(steps), rate, random)
-        positions = sum(len(source.values) for source in sources)
+        positions = sum(len(source.boards) for source in sources)
         return Stage(number, positions, error, surprise, model.weights())
 
     model, random = Model(rules, seed), np.random.default_rng(seed)
@@ -49,8 +49,9 @@ def train(rules: str, solved: int, effort: float, seed: int) -> Iterator[Stage]:
         ]
     )
     yield stage(0, [exact], _EXACT_STEPS, _EXACT_RATE)
-    played, player = [], Random(seed)
+    played: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
+    player, wanted = Random(seed), scaled(_ROUND_POSITIONS)
     for number in range(1, _ROUNDS + 1):
-        weights, wanted = model.weights(), scaled(_ROUND_POSITIONS)
-        played.append(self_play_examples(SELF_PLAY_SIZES, rules, weights, wanted, _NODES, player))
-        yield stage(number, [exact, joined(played)], _ROUND_STEPS, _ROUND_RATE)
+        played.append(self_play_examples(SELF_PLAY_SIZES, rules, model.weights(), wanted, player))
+        steps = _ROUND_STEPS if number < _ROUNDS else _LAST_STEPS
+        yield stage(number, [exact, joined(played)], steps, _ROUND_RATE)

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import cython
+from cython.cimports.alak_engines.alphabeta.kernels.ordering import NO_MOVE, Ordering
 from cython.cimports.alak_engines.alphabeta.kernels.transpositions import (
     MAX_HEIGHT,
     Entry,
@@ -24,9 +25,7 @@ from cython.cimports.alak_engines.search.kernels.stack import (
     REPEATED,
     Stack,
 )
-from cython.cimports.alak_gtp.intrinsics import Bits, Int32Array, log
-
-from alak_gtp.buffers import zeros
+from cython.cimports.alak_gtp.intrinsics import Bits
 
 INFINITY = 1 << 29
 MAX_DEPTH = 100
@@ -42,7 +41,8 @@ _WIN_AT_LIMIT = cython.declare(cython.int, 1 << 20)
 # An entry's bounds. An exact score has both.
 _AT_LEAST = cython.declare(cython.int, 1)
 _AT_MOST = cython.declare(cython.int, 2)
-_NO_MOVE = cython.declare(cython.int, 62)
+
+_MOST_LOOK_AHEAD = cython.declare(cython.int, 25)
 
 
 def is_proof(score: int) -> bool:
@@ -75,11 +75,10 @@ class PvSearch:
 
     stack: Stack
     network: Network
+    ordering: Ordering
     table: Transpositions
     entry: Entry  # The last one found or stored.
     for_margin: cython.bint
-    moves: Int32Array  # 64 for each ply.
-    reductions: Int32Array  # By depth and the move's rank.
     pruning_depth: cython.int
     futility: cython.int
     late_moves: cython.int  # In 16ths.
@@ -91,30 +90,18 @@ class PvSearch:
     ) -> None:
         self.stack = network.stack
         self.network = network
+        self.ordering = Ordering(network, options)
         self.table = table
         self.entry = Entry()
         self.for_margin = for_margin
-        self.moves = zeros("i", 64 * MAX_PLY)
-        self.reductions = zeros("i", 64 * MAX_PLY)
         self.height = 0
         self.oldest_repeat = 0
         self.pruning_depth = options["pruning_depth"]
         self.futility = round(POINT * options["futility"])
         self.late_moves = round(16 * options["late_moves"])
-        rate: cython.double = options["reduction"]
-        depth: cython.int
-        rank: cython.int
-        for depth in range(1, MAX_PLY):
-            for rank in range(1, 54):
-                self.reductions[64 * depth + rank] = cython.cast(
-                    cython.int, 0.5 + log(depth) * log(rank + 1) * rate
-                )
 
     def root_moves(self) -> list[int]:
-        """The legal moves, the likeliest first."""
-        end = self.network.rate_moves(0, 0, self.moves)
-        rated = sorted([self.moves[index] for index in range(end)], reverse=True)
-        return [(move & 63) - 1 for move in rated]
+        return self.ordering.root_moves()
 
     def score_root_move(
         self,
@@ -130,13 +117,25 @@ class PvSearch:
             score = self.score_in_turn(0, move, depth, rank, alpha, beta)
         return score
 
+    def look_ahead(self, nodes: cython.int) -> tuple[int, int]:
+        """The best move and its score, at the first depth that takes so many nodes.
+
+        For self-play, whose searches are too short to pay for a root in Python.
+        """
+        depth: cython.int = 0
+        score: cython.int = 0
+        while self.stack.nodes < nodes and depth < _MOST_LOOK_AHEAD:
+            depth += 1
+            score = self.search(0, depth, -_INFINITY, _INFINITY)
+        return self.entry.move, score
+
     def line_after(self, move: cython.int) -> list[int]:
         """A root move, and the best play after it that the table still holds."""
         line = [move]
         while len(line) < MAX_PLY and self.stack.play(len(line) - 1, move) == ONGOING:
             found = self.table.find(self.table_key(len(line)), self.entry)
             move = self.entry.move
-            if not found or move == _NO_MOVE:
+            if not found or move == NO_MOVE:
                 break
             line.append(move)
         return line
@@ -152,7 +151,7 @@ class PvSearch:
         if depth <= 0 or ply >= MAX_PLY - 2:
             return self.leaf(ply)
 
-        # Before the table, whose cache miss costs as much as the estimate.
+        # Before the table, whose entry is still on its way to the cache.
         score: cython.int
         prunes: cython.bint = beta - alpha == 1 and depth <= self.pruning_depth
         if prunes and -_WIN_AT_LIMIT < beta < _WIN_AT_LIMIT:
@@ -161,7 +160,7 @@ class PvSearch:
                 return score
 
         key: Bits = self.table_key(ply)
-        best_move: cython.int = _NO_MOVE
+        best_move: cython.int = NO_MOVE
         if self.table.find(key, self.entry):
             best_move = self.entry.move
             score = _sooner(self.entry.score, -ply)
@@ -170,23 +169,21 @@ class PvSearch:
 
         outer_repeat: cython.int = self.oldest_repeat
         self.oldest_repeat = ply
-        first: cython.int = 64 * ply
         # The table's move often settles the matter before the others need rating.
         favourite: cython.int = best_move
-        end: cython.int = first + 1
-        self.moves[first] = favourite + 1
-        if favourite == _NO_MOVE:
-            end = self.list_moves(ply, favourite)
+        move: cython.int = favourite
+        length: cython.int = 1 if favourite != NO_MOVE else self.ordering.list_moves(ply, NO_MOVE)
         best: cython.int = -_INFINITY
         best_height: cython.int = 0
         tallest: cython.int = 0
-        index: cython.int = first
-        while index < end:
+        rank: cython.int = 0
+        while rank < length:
             # A loss is only proven once every move has been tried.
-            if prunes and 16 * (index - first) > self.late_moves * depth and best > -_WIN_AT_LIMIT:
+            if prunes and 16 * rank > self.late_moves * depth and best > -_WIN_AT_LIMIT:
                 break
-            move: cython.int = self.next_move(index, end)
-            score = self.score_in_turn(ply, move, depth, index - first, max(alpha, best), beta)
+            if rank or favourite == NO_MOVE:
+                move = self.ordering.next_move(ply, rank, length)
+            score = self.score_in_turn(ply, move, depth, rank, max(alpha, best), beta)
             if self.stack.stopped:
                 return 0
             tallest = max(tallest, self.height)
@@ -196,9 +193,9 @@ class PvSearch:
                     best_move = move
                 if score >= beta:
                     break
-            if index == first and favourite != _NO_MOVE:
-                end = self.list_moves(ply, favourite)
-            index += 1
+            if move == favourite:
+                length = self.ordering.list_moves(ply, favourite)
+            rank += 1
 
         self.height = 1 + (best_height if best > 0 else tallest)
         bounds: cython.int = (_AT_LEAST if best > alpha else 0) | (_AT_MOST if best < beta else 0)
@@ -257,9 +254,14 @@ class PvSearch:
         self.stack.count_node()
         if state != ONGOING:
             return -self.ended(ply + 1, state)
+        if depth > 1:
+            self.table.expect(self.table_key(ply + 1))
         score: cython.int
         if rank:
-            reduction: cython.int = min(self.reductions[64 * depth + rank], depth - 1)
+            deficit: cython.int = 0
+            if depth > 2 and -_WIN_AT_LIMIT < alpha < _WIN_AT_LIMIT:
+                deficit = alpha + self.network.estimate(ply + 1)
+            reduction: cython.int = self.ordering.reduction(ply, rank, depth, deficit)
             score = -self.search(ply + 1, depth - 1 - reduction, -alpha - 1, -alpha)
             if score > alpha and reduction:
                 score = -self.search(ply + 1, depth - 1, -alpha - 1, -alpha)
@@ -306,31 +308,3 @@ class PvSearch:
         if self.stack.moves_left > MAX_PLY:
             return self.stack.key[ply]
         return self.stack.key[ply] ^ cython.cast(Bits, self.stack.moves_left - ply) << 48
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def list_moves(self, ply: cython.int, favourite: cython.int) -> cython.int:
-        """Rate the moves at `ply` into `moves`, any `favourite` first. Return where they end."""
-        first: cython.int = 64 * ply
-        end: cython.int = self.network.rate_moves(ply, first, self.moves)
-        index: cython.int
-        for index in range(first + 1, end):
-            if self.moves[index] & 63 == favourite + 1:
-                self.moves[index], self.moves[first] = self.moves[first], self.moves[index]
-        return end
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def next_move(self, index: cython.int, end: cython.int) -> cython.int:
-        """Bring the best of the moves left to `index`. Most nodes need only the first."""
-        best: cython.int = self.moves[index]
-        other: cython.int
-        for other in range(index + 1, end):
-            rated: cython.int = self.moves[other]
-            self.moves[other] = min(rated, best)
-            best = max(rated, best)
-        self.moves[index] = best
-        return (best & 63) - 1

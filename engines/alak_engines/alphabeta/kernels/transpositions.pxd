@@ -20,5 +20,7 @@ cdef class Transpositions:
     cdef Bits buckets
     cdef Bits age
 
+    cdef inline Bits slot_for(self, Bits key) noexcept nogil
+    cdef void expect(self, Bits key) noexcept nogil
     cdef bint find(self, Bits key, Entry entry) noexcept nogil
     cdef void store(self, Bits key, Entry entry) noexcept nogil

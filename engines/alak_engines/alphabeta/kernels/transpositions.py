@@ -7,6 +7,7 @@ bounds 2, height 8, score 31, unused 3, age 6.
 
 import cython
 from cython.cimports.alak_gtp.intrinsics import Bits
+from cython.cimports.alak_gtp.prefetching import prefetch_64
 
 from alak_gtp.buffers import zeros
 
@@ -75,9 +76,16 @@ class Transpositions:
         if 2 * wanted > 3 * self.buckets:  # Growing loses the entries, so do it seldom.
             self.buckets = wanted
 
+    def slot_for(self, key: Bits) -> Bits:
+        return 4 * ((key >> 32) * self.buckets >> 32)
+
+    def expect(self, key: Bits) -> None:
+        """Start to fetch what `find` will read."""
+        prefetch_64(self.words, self.slot_for(key))
+
     def find(self, key: Bits, entry: Entry) -> cython.bint:
         """Whether the table holds `key`. If so, `entry` is filled in."""
-        slot: Bits = 4 * ((key >> 32) * self.buckets >> 32)
+        slot: Bits = self.slot_for(key)
         packed: Bits = self.words[slot]
         if packed ^ self.words[slot + 1] != key:
             packed = self.words[slot + 2]
@@ -88,7 +96,7 @@ class Transpositions:
 
     def store(self, key: Bits, entry: Entry) -> None:
         """A bucket's first slot keeps the deepest entry, and its second the newest."""
-        slot: Bits = 4 * ((key >> 32) * self.buckets >> 32)
+        slot: Bits = self.slot_for(key)
         kept: Bits = self.words[slot]
         if _outranks(kept, entry.depth, self.age) and kept ^ self.words[slot + 1] != key:
             slot += 2

@@ -14,8 +14,10 @@ cdef class Network:
     cdef Int16Array weights, vectors
     cdef BitsArray summed, remembered
     cdef Bits shown
+    cdef int hope
 
     cpdef int estimate(self, int ply) noexcept nogil
     cdef int rate_moves(self, int ply, int first, Int32Array rated) noexcept nogil
+    cdef Bits bounds(self) noexcept nogil
     cdef Bits board_key(self, int ply) noexcept nogil
     cdef void activate(self, int ply) noexcept nogil

@@ -22,6 +22,7 @@ from alak_engines.evaluation import layout
 from alak_gtp.buffers import zeros
 
 _VALUE_ROW = cython.declare(cython.int, layout.VALUE_ROW)
+_SLACK_ROW = cython.declare(cython.int, layout.SLACK_ROW)
 _LAYER_ROWS = cython.declare(cython.int, layout.LAYER_ROWS)
 
 # Shifts that change units.
@@ -40,32 +41,44 @@ _REMEMBERED = cython.declare(Bits, 1 << 14)
 class Network:
     """One thread's view of the weights, for the positions on its `stack`."""
 
-    def __init__(self, stack: Stack, weights: Int16Array) -> None:
+    def __init__(self, stack: Stack, weights: Int16Array, hope: float) -> None:
         self.stack = stack
         self.line = stack.line
         self.features = Features(stack.line)
         self.weights = weights
+        self.hope = round(32 * hope)
         self.vectors = zeros("h", 5 * LANES)
         self.summed = zeros("Q", 4)  # The stones behind each sum. At first, an impossible board.
         self.summed[0] = self.summed[1] = self.summed[2] = self.summed[3] = self.line.points
-        self.remembered = zeros("Q", _REMEMBERED)  # A key's high bits, over a 16-bit value.
+        self.remembered = zeros("Q", _REMEMBERED)  # A key's high bits, over its `bounds`.
         self.shown = 0  # The key of the board that the layers now show.
 
     def estimate(self, ply: cython.int) -> cython.int:
-        """The final score that the mover can expect."""
+        """The final score that the mover can expect.
+
+        The side that is behind can draw by repetition, unless the other gives up the slack. Part
+        of a lead within the slack still counts, so that a search presses on in a drawn game.
+        """
         key: Bits = self.board_key(ply)
         slot: Bits = key & (_REMEMBERED - 1)
-        if (self.remembered[slot] ^ key) >> 16:
+        if (self.remembered[slot] ^ key) >> 26:
             self.activate(ply)
             self.shown = key
-            self.features.rows[0] = _VALUE_ROW
-            dot_rows(self.vectors, _HIDDEN, self.weights, self.features.rows, 1)
-            levels: cython.int = self.vectors[_FIRST * LANES] + (
-                self.features.rows[0] >> _OUTPUT_BITS
-            )
-            biased: Bits = max(0, min((levels + 2 >> _SCORE_BITS) + 32768, 65535))
-            self.remembered[slot] = key >> 16 << 16 | biased
-        return self.stack.lead[ply] + cython.cast(cython.int, self.remembered[slot] & 65535) - 32768
+            self.remembered[slot] = key >> 26 << 26 | self.bounds()
+        slack: cython.int = self.remembered[slot] >> 16 & 1023
+        middle: cython.int = cython.cast(cython.int, self.remembered[slot] & 65535) - 32768
+        middle += self.stack.lead[ply]
+        size: cython.int = max(abs(middle) - slack, abs(middle) * self.hope >> 5)
+        return size if middle > 0 else -size
+
+    def bounds(self) -> Bits:
+        """Of the board that the layers show: 10 bits of slack, over 16 of their middle."""
+        self.features.rows[0], self.features.rows[1] = _VALUE_ROW, _SLACK_ROW
+        dot_rows(self.vectors, _HIDDEN, self.weights, self.features.rows, 2)
+        levels: cython.int = self.vectors[_FIRST * LANES] + (self.features.rows[0] >> _OUTPUT_BITS)
+        middle: Bits = max(0, min((levels + 2 >> _SCORE_BITS) + 32768, 65535))
+        slack: Bits = max(0, min(self.features.rows[1] >> _OUTPUT_BITS + _SCORE_BITS, 1023))
+        return slack << 16 | middle
 
     def rate_moves(self, ply: cython.int, first: cython.int, rated: Int32Array) -> cython.int:
         """Write each legal move from `rated[first]` on, and return where they end.

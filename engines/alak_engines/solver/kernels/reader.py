@@ -21,6 +21,9 @@ from alak_gtp.errors import InputError, RunError
 CHUNK = 128
 """The bytes under one checksum."""
 
+ENDLESS = 1000
+"""An infinite bound, in a column of 16 bits."""
+
 
 _UNBOUNDED = cython.declare(cython.int, UNBOUNDED)
 
@@ -117,5 +120,5 @@ class Reader:
         high: cython.int
         for at in range(len(own)):
             low, high, _ = self.read(own[at], foe[at], ko[at], passed[at] != 0)
-            lows[at] = -1000 if low == -_UNBOUNDED else low
-            highs[at] = 1000 if high == _UNBOUNDED else high
+            lows[at] = -ENDLESS if low == -_UNBOUNDED else low
+            highs[at] = ENDLESS if high == _UNBOUNDED else high
