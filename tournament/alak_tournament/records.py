@@ -70,6 +70,13 @@ class GameRecord:
     def is_fault(self) -> bool:
         return self.reason in FAULTS
 
+    @property
+    def guilty(self) -> str:
+        """The engine that forfeited, or else nothing."""
+        if self.reason not in FORFEITS:
+            return ""
+        return self.white if self.black_half_points else self.black
+
     def to_line(self) -> bytes:
         fields = {key: value for key, value in vars(self).items() if value not in ("", None)}
         return json.dumps(fields, ensure_ascii=False).encode() + b"\n"

@@ -25,7 +25,7 @@ from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.summary import Summary, summarise
 from alak_tournament.statistics.tally import Tally
 from alak_tournament.storage.default_folder import default_folder
-from alak_tournament.storage.folder import Folder, RecordWriter
+from alak_tournament.storage.folder import Folder, RecordWriter, writing_in
 from alak_tournament.storage.manifest import describe
 from alak_tournament.storage.resuming import Resumption
 
@@ -73,7 +73,7 @@ class Runner:
                 )
             if missing:
                 self._play(past, missing)
-            with folder.writing():
+            with writing_in(folder.path):
                 past.finish()
             summary = summarise(self._tally, settings.sprt, settings.anchor)
             write_files(folder, summary, past.manifest)
@@ -93,7 +93,7 @@ class Runner:
                     f"{counted(games, 'earlier game')} of {' and '.join(sorted(past.replayed))} "
                     f"will no longer count. See {self.folder.next_aside(past.replayed).path}"
                 )
-            with self.folder.writing(), closing(past.begin()) as writer:
+            with writing_in(self.folder.path), closing(past.begin()) as writer:
                 self._record_games(pool, Dealer(fixtures, missing, bool(self._test)), writer)
                 last = pool.finish()
                 write_logs(self.folder.path, self._settings.names, last.logs)
@@ -121,7 +121,7 @@ class Runner:
 
     def _check_not_rebuilt(self, fault: GameRecord) -> None:
         """The guilty engine is about to be restarted, from whatever is on disk now."""
-        name = fault.white if fault.black_half_points else fault.black
+        name = fault.guilty
         if (
             self._settings.allow_rebuilt
             or fault.reason == Forfeit.NO_START
@@ -164,8 +164,7 @@ def _warnings(settings: Settings, past: Resumption, missing: int) -> Iterator[st
             f"{len(settings.openings):,} openings, so they will repeat."
         )
     at_once, cores = min(settings.concurrency, missing), usable_cores()
-    is_timed = any(entrant.time or entrant.pace for entrant in settings.conditions.entrants)
-    if is_timed and not settings.cluster and at_once > cores:
+    if settings.conditions.is_timed and not settings.cluster and at_once > cores:
         yield (
             f"{at_once} timed games at once outnumber the {counted(cores, 'core')} here, so "
             f"engines get less time than their clocks show. Lower concurrency to {cores}."

@@ -78,6 +78,10 @@ class Conditions:
     keep_going: bool = False  # An engine that cannot start forfeits, and does not stop the run.
     adjudicate: Adjudication | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        return any(entrant.time or entrant.pace for entrant in self.entrants)
+
 
 @dataclass(frozen=True)
 class Settings:

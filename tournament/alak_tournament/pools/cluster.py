@@ -217,8 +217,7 @@ class ClusterPool:
         for worker in self._workers.values():
             if worker.is_admitted and worker.trial:
                 games[worker.trial.host] += worker.threads
-        is_timed = any(entrant.time or entrant.pace for entrant in self._conditions.entrants)
-        if is_timed and games[trial.host] > trial.cores:
+        if self._conditions.is_timed and games[trial.host] > trial.cores:
             self._warn(
                 f"{trial.host} plays more timed games at once than its {trial.cores} cores, so "
                 "engines there get less than their time. Give its workers fewer threads."

@@ -94,11 +94,7 @@ class Rater:
             elo_high=high,
             games=2 * ladder.pairs,
             faults=sum(tally.reasons[reason] for tally in tallies for reason in FAULTS),
-            replays=sum(
-                sum(totals.pairs) - sum(totals.distinct_pairs)
-                for tally in tallies
-                for totals in tally.pairings.values()
-            ),
+            replays=sum(totals.replays for tally in tallies for totals in tally.pairings.values()),
             calibrated=(conditions.size, conditions.rules) == CALIBRATED_BOARD,
             opponents=[
                 LevelScore(name=name, elo=rating, games=2 * sum(sample), score=moments(sample)[0])

@@ -1,18 +1,15 @@
 """Rebuilds report.html and games.sgf from the records."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from alak_gtp.errors import RunError
 from alak_gtp.files import replacing
 from alak_tournament.reports.archive import GameArchive
 from alak_tournament.reports.html import write_page
 from alak_tournament.reports.joining import Joined
 from alak_tournament.reports.sgf import record_to_sgf
 from alak_tournament.statistics.summary import Summary
-from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.folder import Folder, writing_in
 from alak_tournament.storage.manifest import Manifest
 
 
@@ -23,7 +20,7 @@ def rebuild(folder: Folder) -> None:
 
 def write_files(folder: Folder, summary: Summary, manifest: Manifest | None) -> None:
     archive = GameArchive([folder])
-    with _writing_in(folder.path):
+    with writing_in(folder.path):
         with replacing(folder.sgf) as collection:
             # A runner may be adding games that the summary lacks.
             for record in islice(folder.games(), summary.games):
@@ -37,13 +34,5 @@ def write_html(path: Path, joined: Joined, summary: Summary) -> None:
     archive = GameArchive(joined.folders)
     for record in joined.games():
         archive.add(record)
-    with _writing_in(path.parent), replacing(path) as page:
+    with writing_in(path.parent), replacing(path) as page:
         write_page(page, summary, joined.manifest, archive)
-
-
-@contextmanager
-def _writing_in(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RunError(f"cannot write in {folder}: {error.strerror}") from None

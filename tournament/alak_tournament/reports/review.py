@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from rich.cells import cell_len
-
 from alak_gtp.game.notation import format_number
 from alak_gtp.review import wording
 from alak_gtp.review.findings import Finding
@@ -12,6 +10,7 @@ from alak_gtp.review.games import GameReview, PlayedGame
 from alak_gtp.review.players import Mistake, PlayerReview, players_in
 from alak_gtp.text import counted, printable
 from alak_tournament.reports.tables import TextTable
+from alak_tournament.reports.text import laid_out
 
 _WORST_SHOWN = 3
 _WORST_IN_JSON = 10
@@ -26,14 +25,14 @@ def _lines(reviews: Sequence[GameReview], judge: str, command: str) -> Iterator[
     basis = wording.basis([each for review in reviews for each in review.findings], judge)
     if len(reviews) == 1:
         yield _heading(reviews[0].played)
-        yield from _aligned(_moves(reviews[0]))
+        yield from ["", *laid_out(_moves(reviews[0]))]
         yield ""
         yield wording.what_decided(reviews[0])
     else:
         yield f"{counted(len(reviews), 'game')}. --game ID shows every move of one."
-        yield from _aligned(_games(reviews))
+        yield from ["", *laid_out(_games(reviews))]
     players = players_in(reviews)
-    yield from _aligned(_players(players))
+    yield from ["", *laid_out(_players(players))]
     for player in players:
         if worst := player.worst(_WORST_SHOWN):
             yield from ("", f"The worst of {player.name}")
@@ -52,19 +51,6 @@ def review_json(reviews: Sequence[GameReview]) -> str:
         "engines": [_player_json(player) for player in players_in(reviews)],
     }
     return json.dumps(document, allow_nan=False)
-
-
-def _aligned(table: TextTable) -> Iterator[str]:
-    """By hand, since rich takes seconds over the thousands of rows that a review can have."""
-    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    yield ""
-    for row in rows:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        yield "  ".join(
-            cell + gap if at in table.name_columns else gap + cell
-            for at, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        ).rstrip()
 
 
 def _heading(played: PlayedGame) -> str:

@@ -97,9 +97,7 @@ def summarise(tally: Tally, hypotheses: Hypotheses | None, anchor: Anchor | None
         games=tally.games,
         moves=tally.moves,
         duplicate_games=tally.duplicate_games,
-        duplicate_pairs=sum(
-            sum(each.pairs) - sum(each.distinct_pairs) for each in pairings.values()
-        ),
+        duplicate_pairs=sum(each.replays for each in pairings.values()),
         black=tally.black,
         reasons=dict(tally.reasons.most_common()),
         standings=[

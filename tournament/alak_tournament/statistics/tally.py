@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from alak_tournament.digests import DigestSet, digest
-from alak_tournament.records import FORFEITS, GameRecord
+from alak_tournament.records import GameRecord
 
 
 @dataclass
@@ -64,6 +64,11 @@ class PairingTotals:
     results: Outcomes = field(default_factory=Outcomes)
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     distinct_pairs: list[int] = field(default_factory=lambda: [0] * 5)
+
+    @property
+    def replays(self) -> int:
+        """Pairs that repeat another move for move."""
+        return sum(self.pairs) - sum(self.distinct_pairs)
 
     @property
     def sample(self) -> list[int]:
@@ -133,7 +138,7 @@ class Tally:
             elif record.seconds[side]:
                 totals.cpu_seconds = None
             totals.moves += (len(record.moves) + 1 - side) // 2 - (record.opening + 1 - side) // 2
-            if half_points == 0 and record.reason in FORFEITS:
+            if half_points == 0 and record.guilty:
                 totals.forfeits[record.reason] += 1
 
     def _add_to_pairing(self, record: GameRecord, identity: bytes) -> None:

@@ -65,13 +65,6 @@ class Folder:
                 ) from None
             yield is_locked
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise RunError(f"cannot write in {self.path}: {error.strerror}") from None
-
     def check_not_foreign(self) -> None:
         """Refuse a folder where we would overwrite files that we did not write."""
         if not self.settings.exists():
@@ -96,6 +89,14 @@ class Folder:
             for record, line in RecordReader(self.records, manifest.dropped_names).with_lines():
                 file = moved if names & {record.black, record.white} else kept
                 file.write(line.rstrip() + b"\n")
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunError(f"cannot write in {folder}: {error.strerror}") from None
 
 
 class RecordWriter:
