@@ -13,12 +13,13 @@ from alak_gtp.errors import IllegalMoveError, InputError, unknown_name, warn
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, PASS, STONES, WHITE, Colour, Move
 from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE, MOVES_PER_POINT, line_for
+from alak_gtp.machine import extra_advice
 
 try:
     from gymnasium import spaces
     from pettingzoo import AECEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(f"{error}: pip install 'alak-gtp[rl]'", name=error.name) from None
+    raise ModuleNotFoundError(f"{error}: {extra_advice('rl')}", name=error.name) from None
 
 __all__ = ["AlakEnv", "PolicyEngine", "env", "observe"]
 

@@ -120,6 +120,11 @@ def format_number(number: float) -> str:
     return f"{Decimal(text):f}"
 
 
+def plain_number(number: float) -> float:
+    """For JSON: as `format_number` writes it."""
+    return int(number) if float(number).is_integer() else float(format_number(number))
+
+
 def format_result(black_margin: float) -> str:
     """As in SGF: `B+1`, `W+2.5` or `0`."""
     if black_margin == 0:

@@ -1,11 +1,11 @@
 """The engines that a page may ask for: the built-in ones, and those on the command line."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from alak_gtp.errors import InputError
 from alak_gtp.game.notation import shown
+from alak_gtp.machine import module_command
 from alak_gtp.registry import BUILT_IN, engine_class, published_ratings
 from alak_gtp.review.judge import DEFAULT_JUDGE, DEFAULT_JUDGE_OPTIONS
 from alak_gtp.specs import Spec
@@ -62,4 +62,4 @@ class Catalogue:
 
 def _our_command(name: str, options: Mapping[str, object] | None = None) -> tuple[str, ...]:
     flags = (f"--option={key}={value}" for key, value in (options or {}).items())
-    return sys.executable, "-P", "-m", "alak_gtp", "gtp", *flags, "--", name
+    return *module_command("alak_gtp"), "gtp", *flags, "--", name

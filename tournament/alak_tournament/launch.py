@@ -1,14 +1,9 @@
 """How an entrant becomes a command line."""
 
 import os
-import sys
 
+from alak_gtp.machine import module_command
 from alak_tournament.settings import Entrant
-
-
-def module_command(module: str) -> list[str]:
-    """Without -P, a `random.py` in the working folder would hide the standard library's."""
-    return [sys.executable, "-P", "-m", module]
 
 
 def command_line(entrant: Entrant) -> list[str]:

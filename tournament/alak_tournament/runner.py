@@ -3,13 +3,13 @@
 It prints nothing. All that happens goes to its listener.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import RunError
+from alak_gtp.machine import usable_cores
 from alak_gtp.text import counted
 from alak_tournament.builds import fingerprint
 from alak_tournament.events import GameEnded, Listener, Started, Tick, Warned
@@ -169,10 +169,3 @@ def _warnings(settings: Settings, past: Resumption, missing: int) -> Iterator[st
             f"{at_once} timed games at once outnumber the {counted(cores, 'core')} here, so "
             f"engines get less time than their clocks show. Lower concurrency to {cores}."
         )
-
-
-def usable_cores() -> int:
-    """This process may be confined to some of the machine's."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

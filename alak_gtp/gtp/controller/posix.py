@@ -14,6 +14,7 @@ from types import MappingProxyType
 
 from alak_gtp.gtp.controller.errors import EngineStartError
 from alak_gtp.gtp.controller.process import LOOK_MILLISECONDS, READ_BYTES, Process
+from alak_gtp.machine import module_command
 
 assert sys.platform != "win32"
 
@@ -49,7 +50,7 @@ class PosixProcess(Process):
         self._stderr_soon = _watching(child.stderr.fileno(), select.POLLIN)
         try:
             self._guard = subprocess.Popen(
-                [*_GUARD, sys.executable, "-P", "-m", __name__, str(self.pid)],
+                [*_GUARD, *module_command(__name__), str(self.pid)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -13,7 +13,7 @@ from alak_gtp import Colour, Game, InputError, Move
 from alak_gtp.cli.arguments import add_board_arguments, argument_type, integer, positive_integer
 from alak_gtp.compilation import is_compiled
 from alak_gtp.errors import warn
-from alak_gtp.game.notation import format_number, format_result, parse_moves
+from alak_gtp.game.notation import format_result, parse_moves, plain_number
 from alak_gtp.game.rules import DEFAULT_SIZE
 from alak_gtp.progress import showing_progress
 from alak_gtp.sgf.files import load_game
@@ -92,13 +92,9 @@ def _on_board(text: str, to_move: Colour | None, rules: str) -> Game:
 
 
 def _as_json(solution: Solution) -> str:
-    moves = {str(move): _plain(margin) for move, margin in solution.moves.items()}
+    moves = {str(move): plain_number(margin) for move, margin in solution.moves.items()}
     line = list(map(str, solution.line))
-    return json.dumps({"value": _plain(solution.value), "moves": moves, "line": line})
-
-
-def _plain(number: float) -> object:
-    return json.loads(format_number(number))
+    return json.dumps({"value": plain_number(solution.value), "moves": moves, "line": line})
 
 
 def _as_text(game: Game, solution: Solution) -> str:

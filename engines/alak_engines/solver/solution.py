@@ -1,6 +1,5 @@
 """`solve`: the exact value of a game's position, of each move, and the best line."""
 
-import os
 from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +10,7 @@ from alak_engines.solver.store import obtain_table
 from alak_engines.solver.table import Table
 from alak_engines.solver.values import best_line, move_values, value_in_play
 from alak_gtp import BLACK, Game, Move
+from alak_gtp.machine import usable_cores
 from alak_gtp.progress import Show
 
 _T = TypeVar("_T")
@@ -73,7 +73,7 @@ class Solution:
         return reading(self._obtain(key, damaged=True), self._game)
 
     def _obtain(self, key: tuple[int, str], *, damaged: bool) -> Table:
-        threads = self._threads or os.cpu_count() or 1
+        threads = self._threads or usable_cores()
         table = obtain_table(*key, threads=threads, damaged=damaged, watch=self._progress)
         _tables[key] = table
         return table

@@ -15,6 +15,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from alak_gtp.errors import InputError, RunError
+from alak_gtp.machine import usable_cores
 from alak_tournament.builds import fingerprint
 from alak_tournament.events import Event, GameEnded, Warned
 from alak_tournament.playing.arena import Arena
@@ -80,7 +81,7 @@ def try_out(order: Order) -> Trial | str:
     except Exception as error:
         return _cause(error)
     builds = {entrant.name: fingerprint(entrant) for entrant in entrants}
-    return Trial(builds, absent, warnings, socket.gethostname(), os.cpu_count() or 1)
+    return Trial(builds, absent, warnings, socket.gethostname(), usable_cores())
 
 
 def play(order: Order, batch: list[Fixture]) -> tuple[Delivery, str]:

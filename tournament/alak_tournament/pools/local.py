@@ -10,7 +10,7 @@ from typing import Any
 
 from alak_gtp.errors import RunError
 from alak_gtp.gtp.controller.process import platform_body
-from alak_tournament.launch import module_command
+from alak_gtp.machine import module_command
 from alak_tournament.pools.messages import messages, send
 from alak_tournament.pools.pool import TICK_SECONDS, Delivery, Unrepeated, without_games
 from alak_tournament.schedule import Dealer

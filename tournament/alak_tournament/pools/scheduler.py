@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from alak_gtp.errors import InputError, RunError
+from alak_gtp.machine import extra_advice
 
 _CONNECT_SECONDS = 10
 
@@ -28,9 +29,7 @@ class Scheduler:
         try:
             import distributed
         except ImportError:
-            raise InputError(
-                "--cluster needs Dask: install Alak with its extra, as in pip install '.[cluster]'"
-            ) from None
+            raise InputError(f"--cluster needs Dask: {extra_advice('cluster')}") from None
         # It logs tracebacks for the failures that we put in words.
         logging.getLogger("distributed.client").disabled = True
         self.address = address

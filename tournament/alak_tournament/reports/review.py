@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from alak_gtp.game.notation import format_number
+from alak_gtp.game.notation import format_number, plain_number
 from alak_gtp.review import wording
 from alak_gtp.review.findings import Finding
 from alak_gtp.review.games import GameReview, PlayedGame
@@ -137,12 +137,12 @@ def _game_json(review: GameReview) -> dict[str, object]:
 def _move_json(finding: Finding) -> dict[str, object]:
     return {
         "move": str(finding.move),
-        "before": _number(finding.before),
-        "after": _number(finding.after),
+        "before": plain_number(finding.before),
+        "after": plain_number(finding.after),
         "best": str(finding.best),
         "number": finding.number,
         "colour": finding.colour,
-        "lost": _number(finding.lost),
+        "lost": plain_number(finding.lost),
         "mistake": finding.is_mistake,
         "given": finding.given,
         "exact": finding.exact,
@@ -163,7 +163,3 @@ def _player_json(player: PlayerReview) -> dict[str, object]:
 
 def _mistake_json(mistake: Mistake) -> dict[str, object]:
     return {"game": mistake.played.id, "position": mistake.position, **_move_json(mistake.finding)}
-
-
-def _number(number: float) -> float:
-    return int(number) if float(number).is_integer() else number

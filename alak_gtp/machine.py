@@ -1,0 +1,21 @@
+"""What this installation can use, and how it starts a copy of itself."""
+
+import os
+import sys
+
+
+def usable_cores() -> int:
+    """This process may be confined to some of the machine's."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def module_command(module: str) -> list[str]:
+    """Without -P, a `random.py` in the working folder would hide the standard library's."""
+    return [sys.executable, "-P", "-m", module]
+
+
+def extra_advice(extra: str) -> str:
+    """With Alak installed already, from a clone or a wheel, this adds only what the extra needs."""
+    return f'run pip install "alak-gtp[{extra}]"'
