@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from alak_gtp.engine import Candidate, Choice, Engine, Limits, Option
 from alak_gtp.errors import IllegalMoveError, InputError, RunError
+from alak_gtp.exports import lazily
 from alak_gtp.game.game import Game, Position
 from alak_gtp.game.notation import BLACK, PASS, RESIGN, WHITE, Colour, Move
 from alak_gtp.game.rules import RULE_SETS, Ending
@@ -49,21 +50,17 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """SGF and GTP are imported on first use, since engines must start fast."""
-        from importlib import import_module
-
-        modules = {
+    __getattr__ = lazily(
+        __name__,
+        {
             "GtpEngine": "gtp.controller.gtp_engine",
             "SgfRecord": "sgf.reader",
             "from_sgf": "sgf.reader",
             "read_sgf": "sgf.files",
             "to_sgf": "sgf.writer",
-        }
-        if name not in modules:
-            raise AttributeError(f"module 'alak_gtp' has no attribute {name!r}")
-        return getattr(import_module(f"alak_gtp.{modules[name]}"), name)
+        },
+    )
 
-    def __dir__() -> list[str]:
-        return __all__
+
+def __dir__() -> list[str]:
+    return __all__

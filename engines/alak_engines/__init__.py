@@ -2,23 +2,19 @@
 
 from typing import TYPE_CHECKING
 
+from alak_gtp.exports import lazily
+
 if TYPE_CHECKING:
     from alak_engines.solver.cost import TooLargeError
     from alak_engines.solver.solution import Solution, solve
 
 __all__ = ["Solution", "TooLargeError", "solve"]
 
-
-def __getattr__(name: str) -> object:
-    """Imports the solver on first use, since every engine's start passes through here."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from alak_engines.solver.cost import TooLargeError
-    from alak_engines.solver.solution import Solution, solve
-
-    globals().update(Solution=Solution, TooLargeError=TooLargeError, solve=solve)
-    return globals()[name]
+if not TYPE_CHECKING:
+    __getattr__ = lazily(
+        __name__, dict.fromkeys(__all__, "solver.solution") | {"TooLargeError": "solver.cost"}
+    )
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return __all__

@@ -6,6 +6,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from alak_gtp.exports import lazily
+
 if TYPE_CHECKING:
     from alak_tournament.events import (
         Event,
@@ -37,7 +39,6 @@ __all__ = [
     "run_tournament",
 ]
 
-# Every worker imports this package, so a name's module is imported only when it is asked for.
 _MODULES = dict.fromkeys(__all__, "events") | {
     "GameRecord": "records",
     "Match": "statistics.summary",
@@ -47,12 +48,8 @@ _MODULES = dict.fromkeys(__all__, "events") | {
     "run_tournament": "tournament",
 }
 
-if not TYPE_CHECKING:  # A type checker would let any misspelt name through.
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+if not TYPE_CHECKING:
+    __getattr__ = lazily(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:
