@@ -12,6 +12,7 @@ from alak_gtp.game.game import Game
 from alak_gtp.game.notation import Move, parse_integer, parse_number, shown
 
 DEFAULT_SECONDS = 1.0
+POINTS_PER_LOGIT = 1.5  # Roughly, between a margin and a win rate.
 
 
 def _never() -> bool:
@@ -74,6 +75,9 @@ class Choice(NamedTuple):
     depth: int = 0
 
 
+Report = Callable[[Choice], None]
+
+
 class Option(NamedTuple):
     """A setting, given as `--option NAME=VALUE`. It has the type of its default."""
 
@@ -103,7 +107,7 @@ class Engine(ABC):
     def choose(self, game: Game, limits: Limits) -> Choice:
         """Pick a legal move in a game that is not over, and leave the game as it was."""
 
-    def analyse(self, game: Game, limits: Limits, report: Callable[[Choice], None]) -> Choice:
+    def analyse(self, game: Game, limits: Limits, report: Report) -> Choice:
         """Like `choose`, but weigh every move, and `report` findings as they improve."""
         choice = self.choose(game, limits)
         report(choice)

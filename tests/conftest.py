@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from tests.serving import MOODY, serving
 from tests.support import build_baseline
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,3 +19,9 @@ def _private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def baseline(tmp_path_factory):
     return build_baseline(tmp_path_factory.mktemp("baseline"))
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("served"), "--engine", MOODY) as served:
+        yield served

@@ -3,12 +3,11 @@
 Type `learn` there to learn the game, and `help` for the commands.
 """
 
-import signal
-import sys
 from argparse import ArgumentParser, Namespace
 
 from alak_gtp.cli.arguments import add_board_arguments, argument_type, positive_number
 from alak_gtp.cli.engine_arguments import add_engine_arguments, engine_from, limits_from
+from alak_gtp.cli.signals import exit_on_signals
 from alak_gtp.engine import Limits
 from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
@@ -57,7 +56,7 @@ def run(arguments: Namespace) -> int:
     if arguments.load is not None:
         game = load_game(arguments.load, arguments.rules)
     opponent = _opponent(arguments)
-    _exit_on_signals()
+    exit_on_signals()
     try:
         if opponent:
             opponent.prepare(game)
@@ -81,10 +80,3 @@ def _opponent(arguments: Namespace) -> Opponent | None:
             raise InputError(f"--{flag} is for an engine given by name: set it in {name}'s command")
     engine = GtpEngine(command, name=name, timeout=arguments.timeout)
     return Opponent(name, engine, Limits(arguments.move_time))
-
-
-def _exit_on_signals() -> None:
-    """Leave by way of `finally`, so that a closed window leaves no engine behind."""
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))

@@ -1,11 +1,24 @@
 """How a command that runs other programs is stopped."""
 
 import signal
+import sys
+from collections.abc import Callable
+from typing import Any
 
 
 def stop_as_on_ctrl_c() -> None:
-    """Every signal to stop raises `KeyboardInterrupt`. Under nohup, a hang-up stays ignored."""
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+    """Every signal to stop raises `KeyboardInterrupt`."""
+    _handle(("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"), signal.default_int_handler)
+
+
+def exit_on_signals() -> None:
+    """Where Ctrl-C may be caught. It leaves by way of `finally`, so no engine is left behind."""
+    _handle(("SIGTERM", "SIGHUP"), lambda number, _: sys.exit(128 + number))
+
+
+def _handle(names: tuple[str, ...], handler: Callable[[int, Any], object]) -> None:
+    """Under nohup, a hang-up stays ignored."""
+    for name in names:
         number = getattr(signal, name, None)
         if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, handler)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from alak_gtp.blame import blaming
-from alak_gtp.engine import Candidate, Engine, Limits
+from alak_gtp.engine import POINTS_PER_LOGIT, Candidate, Engine, Limits
 from alak_gtp.errors import InputError, warn
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, Colour, Move
@@ -17,7 +17,6 @@ DEFAULT_JUDGE = "perfect"
 DEFAULT_JUDGE_OPTIONS = {"wait": 20}
 DEFAULT_MOVE_SECONDS = 0.1
 
-_POINTS_PER_LOGIT = 1.5  # For an engine that gives only win rates.
 _SUREST = 0.999
 
 
@@ -152,7 +151,7 @@ class Judge:
             return candidate.margin if candidate.exact else round(candidate.margin, 2)
         _warn_of_win_rates(self.name)
         rate = max(1 - _SUREST, min(candidate.win_rate, _SUREST))
-        return round(_POINTS_PER_LOGIT * math.log(rate / (1 - rate)), 2)
+        return round(POINTS_PER_LOGIT * math.log(rate / (1 - rate)), 2)
 
 
 def _sign(colour: Colour) -> int:

@@ -7,7 +7,7 @@ import pytest
 
 from alak_engines.solver import store
 from alak_engines.solver.player import choose_from
-from alak_engines.solver.values import move_values, value_of
+from alak_engines.solver.values import move_values, value_in_play
 from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, InputError, Limits, load_engine
 from tests.support import game_after, gtp_replies, run_alak
 
@@ -39,7 +39,7 @@ def test_it_gets_at_least_the_value_against_an_opponent_who_stalls(size, rules):
         game = Game(size, rules, random.choice([0, 0, 0.5, -1]))
         for _ in range(random.randrange(3)):
             game.play(random.choice([move for move in game.legal_moves() if move != PASS]))
-        player, value = game.to_move, value_of(table_for(size, rules), game)
+        player, value = game.to_move, value_in_play(table_for(size, rules), game)
         while not game.is_over:
             game.play(perfect_choice(game).move if game.to_move == player else stall(game, random))
         assert game.margin(player) >= value, game.moves
@@ -69,7 +69,7 @@ def test_near_the_move_limit_it_plays_for_the_real_result(rules, monkeypatch):
             continue
         best = perfect_choice(game).candidates[0]
         expected, mover = real_result(game), game.to_move
-        overruled += expected != sign(value_of(table_for(7, rules), game))
+        overruled += expected != sign(value_in_play(table_for(7, rules), game))
         for each in perfect_choice(game).candidates:
             by_table = {v.move: v.margin for v in move_values(table_for(7, rules), game)}[each.move]
             assert each.exact == (each.proven and each.margin == by_table)
@@ -92,7 +92,7 @@ def test_it_turns_down_a_win_that_repetition_would_spoil_and_wins_another_way():
 
 def test_it_saves_a_lost_game_by_forcing_a_third_repetition():
     game = game_after("A1 G1 B1 E1 D1 pass F1 C1 E1 A1 B1 pass A1 C1 pass A1 B1 pass A1", 7)
-    assert value_of(table_for(7, "alak"), game) < 0
+    assert value_in_play(table_for(7, "alak"), game) < 0
     best = perfect_choice(game).candidates[0]
     assert (best.win_rate, best.proven) == (0.5, True)
     assert not best.exact

@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 from alak_engines.solver.store import obtain_table
-from alak_engines.solver.values import value_of
+from alak_engines.solver.values import value_in_play
 from alak_gtp import RULE_SETS, InputError
 from alak_gtp.game.notation import parse_moves
 from alak_tournament.openings.generated import generated_openings
@@ -34,7 +34,7 @@ def test_every_board_has_endless_openings_that_leave_a_game_to_play(size, rules)
 
 def test_four_in_five_generated_openings_are_within_three_points_of_even():
     table = obtain_table(11, "alak")
-    balanced = [abs(value_of(table, game_after(opening))) <= 3 for opening in first(1000)]
+    balanced = [abs(value_in_play(table, game_after(opening))) <= 3 for opening in first(1000)]
     for count in (10, 20, 50, 100, 250, 500, 1000):
         assert sum(balanced[:count]) >= 0.8 * count
 

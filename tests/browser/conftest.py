@@ -1,10 +1,8 @@
-"""One Chromium and one server for all the tests here, and a fresh profile for each."""
+"""One Chromium for all the tests here, and a fresh profile for each."""
 
 import shutil
 
 import pytest
-
-from tests.serving import MOODY, serving
 
 
 @pytest.fixture(scope="package")
@@ -23,12 +21,6 @@ def expect(browser):
     from playwright.sync_api import expect
 
     return expect
-
-
-@pytest.fixture(scope="package")
-def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("served"), "--engine", MOODY) as served:
-        yield served
 
 
 @pytest.fixture

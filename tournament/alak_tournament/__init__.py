@@ -3,7 +3,6 @@
 `__all__` is the whole public API.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from alak_gtp.exports import lazily

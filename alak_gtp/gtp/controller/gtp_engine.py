@@ -3,11 +3,11 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
-from alak_gtp.engine import DEFAULT_SECONDS, Choice, Engine, Limits
+from alak_gtp.engine import DEFAULT_SECONDS, Choice, Engine, Limits, Report
 from alak_gtp.errors import InputError, RunError, warn
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import RESIGN, Move
@@ -24,7 +24,6 @@ from alak_gtp.gtp.controller.program import Program
 from alak_gtp.text import split_command
 
 Word = str | os.PathLike[str]
-Report = Callable[[Choice], None]
 
 DEFAULT_TIMEOUT = 60.0
 _POLL_SECONDS = 0.02

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from alak_gtp.engine import Choice, Engine, Limits
+from alak_gtp.engine import Choice, Engine, Limits, Report
 from alak_gtp.game.clock import Clock, TimeControl
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import PASS, RESIGN, Colour, Move
@@ -74,7 +74,7 @@ class Session:
         self,
         colour: Colour,
         stop: Callable[[], bool],
-        report: Callable[[Choice], None],
+        report: Report,
         *,
         endless: bool = False,
     ) -> Choice:

@@ -16,6 +16,15 @@ const COLOURS = { x: "black", o: "white" };
  * @property {string} spoken
  */
 
+/**
+ * A ring around a move that is suggested.
+ * @param {string} spoken
+ * @returns {Mark}
+ */
+export function ring(spoken) {
+  return { text: "", tone: "good best hint", spoken };
+}
+
 export class Board {
   /** @type {(point: number) => void} */
   onpoint = () => {};

@@ -1,5 +1,6 @@
 // An engine's live values for the position on the analysis board.
 
+import { ring } from "./board.js";
 import { ask } from "./server.js";
 import { complain, Latest, persistently, unhurried } from "./tasks.js";
 import { byId, element, relist, withAttributes } from "./viewer/dom.js";
@@ -60,8 +61,7 @@ export class Evaluation {
   marks() {
     if (!this.#analysis) return new Map();
     const { move, candidates } = this.#analysis;
-    const choice = { text: "", tone: "good best hint", spoken: "the engine's choice" };
-    if (!candidates.length) return new Map([[move, choice]]);
+    if (!candidates.length) return new Map([[move, ring("the engine's choice")]]);
     return new Map(candidates.map((each) => [each.move, markOf(each, candidates[0])]));
   }
 

@@ -1,6 +1,7 @@
 // The six lessons.
 
 import { go, remember } from "./address.js";
+import { ring } from "./board.js";
 import { Line } from "./line.js";
 import { Refusal } from "./server.js";
 import { byId, element, onPress, withAttributes } from "./viewer/dom.js";
@@ -36,9 +37,8 @@ export class Learn {
     /** @param {string} move */
     const onmove = async (move) => {
       if (move !== lesson.answer) {
-        const mark = { text: "", tone: "good best hint", spoken: "the answer" };
         const status = `Not that one. ${lesson.task}`;
-        const marks = new Map([[lesson.answer, mark]]);
+        const marks = new Map([[lesson.answer, ring("the answer")]]);
         return this.#stage.show({ ...scene, status, marks, onmove });
       }
       const outcome = await line.followedBy([move], signal).then(

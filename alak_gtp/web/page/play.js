@@ -1,6 +1,7 @@
 // A game between people, engines, or one of each.
 
 import { addressOf, gameIn, go, recall, remember, writeAddress } from "./address.js";
+import { ring } from "./board.js";
 import { Clocks } from "./clocks.js";
 import { control, engineOptions, fill, offerBoards } from "./forms.js";
 import { Line } from "./line.js";
@@ -263,7 +264,6 @@ export class Play {
     withAttributes(byId("study"), { href, class: "button primary" });
     const analysis = line.moves.length ? addressOf("analyse", line.game, study) : "#analyse";
     byId("to-analyse").setAttribute("href", analysis);
-    const hint = { text: "", tone: "good best hint", spoken: "the hint" };
     this.#stage.show({
       view: "play",
       line,
@@ -273,7 +273,7 @@ export class Play {
       names: { black, white },
       isPlayable: isLatest && this.#isPersonsTurn,
       hidesPass: Boolean(ending) || !people.length,
-      marks: new Map(this.#hint && isLatest ? [[this.#hint.move, hint]] : []),
+      marks: new Map(this.#hint && isLatest ? [[this.#hint.move, ring("the hint")]] : []),
       onmove: (move) => this.#play(move),
       onpick: (index) => this.#lookAt(index),
     });

@@ -30,13 +30,8 @@ class MoveValue(NamedTuple):
         return -self.margin, True, -self.repeats, -self.low
 
 
-def value_of(table: Table, game: Game) -> float:
-    """The mover's final margin under perfect play."""
-    return game.margin(game.to_move) if game.is_over else value_in_play(table, game)
-
-
 def value_in_play(table: Table, game: Game) -> float:
-    """`value_of` a game that is not over, with one read of the table wherever that is enough."""
+    """The mover's final margin in a game that is not over, mostly from one read of the table."""
     position = game.position
     own, _, _, lead, passes, mover = position
     times = game.occurrences.values()

@@ -8,7 +8,7 @@ from alak_engines.solver.building import build_table
 from alak_engines.solver.cost import estimate
 from alak_engines.solver.equation import failures
 from alak_engines.solver.kernels.index import StateIndex
-from alak_engines.solver.values import best_line, move_values, value_of
+from alak_engines.solver.values import best_line, move_values, value_in_play
 from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, InputError, Position
 from alak_gtp.game.rules import line_for
 from tests.alak_engines.solver import plain_solver
@@ -29,7 +29,7 @@ def bits(board, mark):
 )
 def test_the_empty_board_and_every_first_move_have_the_expected_value(row):
     game, table = Game(row["size"], row["rules"]), table_for(row["size"], row["rules"])
-    assert value_of(table, game) == row["value"]
+    assert value_in_play(table, game) == row["value"]
     assert {str(each.move): each.margin for each in move_values(table, game)} == row["first_moves"]
 
 
@@ -60,7 +60,7 @@ def test_setup_stones_komi_and_either_turn_give_the_plain_solvers_value(rules, k
             if not game.is_over:
                 low, high = (bound + bonus for bound in plain[board, mover, (), False])
                 expected = low if low > 0 else high if high < 0 else 0
-                assert value_of(table_for(5, rules), game.with_turn(colour)) == expected
+                assert value_in_play(table_for(5, rules), game.with_turn(colour)) == expected
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -77,7 +77,7 @@ def test_the_best_line_of_a_decided_game_ends_with_its_value(rules, komi):
 
 def test_a_sixth_pass_is_a_draw_whatever_the_table_says():
     table = table_for(6, "alak-3pass")
-    assert value_of(table, game_after("B1 E1 pass", 6, "alak-3pass", -50)) < 0
+    assert value_in_play(table, game_after("B1 E1 pass", 6, "alak-3pass", -50)) < 0
     game = game_after("B1 E1" + " pass" * 5, 6, "alak-3pass", -50)
     assert {each.move: each.margin for each in move_values(table, game)}[PASS] == 0
 

@@ -17,12 +17,6 @@ from tests.serving import MOODY, serving
 from tests.support import run_alak
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("served"), "--engine", MOODY) as served:
-        yield served
-
-
 @pytest.fixture
 def tab(server):
     with opened(server) as socket:
