@@ -43,7 +43,7 @@ class RatingView:
             *laid_out(_opponents(rated)),
         ]
         if len(history) > 1:
-            lines += ["", *laid_out(_history(history[-_HISTORY_SHOWN:]))]
+            lines += ["", *laid_out(history_table(history[-_HISTORY_SHOWN:]))]
         review = shell_line(["alak", "review", str(self._rater.folder / most_played.name)])
         return [*lines, "", "To find its mistakes:", review]
 
@@ -84,7 +84,7 @@ def _opponents(rated: Rated) -> TextTable:
     return TextTable("", ["Against", "Elo", "Games", "Score"], rows, (0,))
 
 
-def _history(history: list[Rated]) -> TextTable:
+def history_table(history: list[Rated]) -> TextTable:
     rows = [
         [
             f"{each.date.astimezone():%Y-%m-%d %H:%M}",

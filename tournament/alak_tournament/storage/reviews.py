@@ -31,7 +31,7 @@ class Reviews:
 
     def findings(self, record: GameRecord, judge: str | None = None) -> list[Finding] | None:
         """That judge's, one for each move. With none named, the exact or else the latest."""
-        lines = self._lines.get(_key(record), {})
+        lines = self._lines.get(game_key(record), {})
         if judge is None:
             judge = EXACT if EXACT in lines else next(reversed(lines), "")
         try:
@@ -48,7 +48,7 @@ class Reviews:
 
     def add(self, record: GameRecord, judge: str, findings: Sequence[Finding]) -> None:
         moves = [(each.before, each.after, str(each.best), each.exact) for each in findings]
-        entry = {"game": _key(record), "judge": judge, "moves": moves}
+        entry = {"game": game_key(record), "judge": judge, "moves": moves}
         line = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
         self._index(line)
         try:
@@ -67,5 +67,5 @@ class Reviews:
             lines[entry["judge"]] = line
 
 
-def _key(record: GameRecord) -> str:
+def game_key(record: GameRecord) -> str:
     return digest(f"{record.rules} {record.size} {record.komi + 0.0} {record.moves}").hex()
