@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 from alak_engines import solve
 from alak_gtp import BLACK, WHITE, Game, GtpEngine, Limits, load_engine
 from benchmarks.matches import SEARCHERS, ours
-from tests.support import ALAK
+from tests.support import ALAK, sign
 
 
 def value_for(colour, game):
@@ -23,8 +23,7 @@ def value_for(colour, game):
 
 
 def result_for(colour, game):
-    value = value_for(colour, game)
-    return (value > 0) - (value < 0)
+    return sign(value_for(colour, game))
 
 
 def close_openings(size, count, random):

@@ -1,22 +1,17 @@
-"""Playing strength, through our runner: against another release, baseline.c or greedy, and on two
-threads.
+"""Playing strength, through our runner: against another release, or on two threads against one.
 
-python -m benchmarks.matches [baseline] [greedy] [threads] [--pairs N]
-python -m benchmarks.matches release --against PATH/TO/alak [--game alak:19]...
+python -m benchmarks.matches release --against PATH/TO/alak [--game alak:19]... [--pairs N]
+python -m benchmarks.matches threads
 """
 
 import argparse
 import json
 import shlex
 import tempfile
-from itertools import permutations
-from pathlib import Path
-from random import Random
 
-from alak_gtp import Game, IllegalMoveError, Move
 from alak_tournament.reports import wording
 from alak_tournament.statistics.match import score_of
-from tests.support import ALAK, build_baseline, run_alak
+from tests.support import ALAK, run_alak
 
 SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
@@ -28,28 +23,11 @@ def ours(name, *flags, seconds=SECONDS, program=ALAK):
     return shlex.join([program, "gtp", name, "--move-time", str(seconds), *flags])
 
 
-def two_stone_openings(size, rules, count):
-    """Distinct and uniformly random, however lopsided."""
-    openings = []
-    for points in permutations(range(size), 2):
-        game = Game(size, rules)
-        try:
-            for point in points:
-                game.play(Move(point))
-        except IllegalMoveError:
-            continue
-        openings.append(" ".join(map(str, game.moves)))
-    return Random(1).sample(openings, count)
-
-
-def match(title, first, second, arguments, *, size=19, rules="alak", alone=False, balanced=False):
+def match(title, first, second, arguments, *, size, rules, alone=False):
     pairs, concurrency = arguments.pairs, 1 if alone else arguments.concurrency
     with tempfile.TemporaryDirectory() as folder:
         words = ["--engine", f"first={first}", "--engine", f"second={second}", "--out", "out"]
         words += ["--size", size, "--rules", rules, "--games", 2 * pairs]
-        if not balanced:
-            Path(folder, "openings").write_text("\n".join(two_stone_openings(size, rules, pairs)))
-            words += ["--openings", "openings"]
         done = run_alak(
             "tournament", *words, "--concurrency", concurrency, cwd=folder, timeout=None
         )
@@ -77,20 +55,7 @@ def against_release(name, arguments):
     for game in arguments.game or GAMES:
         rules, size = game.split(":")
         title = f"{name} against the other release's, {rules} on {size}"
-        match(title, new, old, arguments, size=int(size), rules=rules, balanced=True)
-
-
-def against_baseline(name, arguments):
-    with tempfile.TemporaryDirectory() as folder:
-        baseline = shlex.join([str(build_baseline(folder)), "gtp", str(arguments.seconds)])
-        engine = ours(name, seconds=arguments.seconds)
-        match(f"{name} against baseline.c", engine, baseline, arguments)
-
-
-def against_greedy(name, arguments):
-    for size, rules in ((19, "alak-3pass"), (19, "baljeu"), (19, "planiverse"), (52, "alak")):
-        title = f"{name} against greedy, {rules} on {size}"
-        match(title, ours(name, seconds=0.005), ours("greedy"), arguments, size=size, rules=rules)
+        match(title, new, old, arguments, size=int(size), rules=rules)
 
 
 def on_two_threads(name, arguments):
@@ -100,13 +65,13 @@ def on_two_threads(name, arguments):
     for game in arguments.game or GAMES[:1]:
         rules, size = game.split(":")
         title = f"{name}, two threads against one, {rules} on {size}"
-        match(title, two, one, arguments, size=int(size), rules=rules, alone=True, balanced=True)
+        match(title, two, one, arguments, size=int(size), rules=rules, alone=True)
 
 
 def main():
-    suites = {"baseline": against_baseline, "greedy": against_greedy, "threads": on_two_threads}
+    suites = {"release": against_release, "threads": on_two_threads}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help="all, unless some are named")
+    parser.add_argument("suite", choices=suites)
     parser.add_argument("--pairs", type=int, default=200)
     parser.add_argument("--engine", choices=SEARCHERS, help="only this one")
     parser.add_argument("--against", metavar="PROGRAM", help="another release's `alak`")
@@ -114,13 +79,10 @@ def main():
     parser.add_argument("--seconds", type=float, default=SECONDS, help="for each move")
     parser.add_argument("--concurrency", type=int, default=2)
     arguments = parser.parse_args()
-    if arguments.against:
-        suites["release"] = against_release
-    if unknown := set(arguments.suites) - set(suites):
-        parser.error(f"no suite {unknown.pop()}: there are {', '.join(suites)}. See --against")
-    for suite in arguments.suites or suites:
-        for name in [arguments.engine] if arguments.engine else SEARCHERS:
-            suites[suite](name, arguments)
+    if arguments.suite == "release" and not arguments.against:
+        parser.error("name the other release with --against")
+    for name in [arguments.engine] if arguments.engine else SEARCHERS:
+        suites[arguments.suite](name, arguments)
 
 
 if __name__ == "__main__":

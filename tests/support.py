@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
+
 from alak_gtp import Game
 
 ROOT = Path(__file__).parent.parent
@@ -22,6 +24,17 @@ def game_after(moves, size=11, rules="alak", komi=0):
     for move in moves.split():
         game.play(move)
     return game
+
+
+def sign(number):
+    return (number > 0) - (number < 0)
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def run_alak(*words, stdin="", cwd=None, timeout=120, **environment):

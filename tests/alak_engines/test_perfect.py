@@ -9,7 +9,7 @@ from alak_engines.solver import store
 from alak_engines.solver.player import choose_from
 from alak_engines.solver.values import move_values, value_in_play
 from alak_gtp import BLACK, PASS, RULE_SETS, WHITE, Game, InputError, Limits, load_engine
-from tests.support import game_after, gtp_replies, run_alak
+from tests.support import game_after, gtp_replies, run_alak, sign
 
 table_for = cache(store.obtain_table)
 
@@ -17,10 +17,6 @@ table_for = cache(store.obtain_table)
 def perfect_choice(game):
     table = table_for(game.size, game.rules)
     return choose_from(table, game, Limits(nodes=2000), lambda: False, Random(0), with_lines=False)
-
-
-def sign(number):
-    return (number > 0) - (number < 0)
 
 
 def stall(game, random):

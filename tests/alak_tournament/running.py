@@ -9,11 +9,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
 from alak_tournament.records import GameRecord
 from alak_tournament.statistics.tally import Tally
-from tests.support import ALAK, run_alak
+from tests.support import ALAK, is_running, run_alak
 
 FAULTY = Path(__file__).with_name("faulty_engine.py")
 
@@ -69,13 +67,8 @@ def wait_until(condition, seconds=60):
 
 
 def survivors(pid_file):
-    def is_alive(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
 
-    return [pid for pid in map(int, lines_of(pid_file)) if is_alive(pid)]
+    return [pid for pid in map(int, lines_of(pid_file)) if is_running(pid)]
 
 
 def record(id, black="a", white="b", result="B+1", **changes):

@@ -6,7 +6,6 @@ import sys
 import time
 
 import pexpect
-import psutil
 import pytest
 
 from alak_gtp import Game, Limits
@@ -15,7 +14,7 @@ from alak_gtp.game.notation import RESIGN
 from alak_gtp.gtp.controller.gtp_engine import GtpEngine
 from alak_gtp.opponent import Opponent
 from tests.alak_gtp.terminal.prompts import wait_at_prompt
-from tests.support import ALAK, game_after, run_alak
+from tests.support import ALAK, game_after, is_running, run_alak
 
 # It knows only the required commands, and does what its first argument says on `genmove`.
 FAKE = """
@@ -152,13 +151,6 @@ def test_the_game_outlives_a_crash_and_go_restarts_the_engine():
 def test_an_engine_that_cannot_play_is_named_before_the_game(words, cause):
     done = run_alak("play", *words)
     assert (done.returncode, done.stdout, cause in done.stderr) == (1, "", True)
-
-
-def is_running(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

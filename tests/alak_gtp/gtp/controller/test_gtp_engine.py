@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -32,7 +31,7 @@ from alak_gtp import (
 )
 from alak_gtp.gtp.controller.analysis import latest_choice, searched_choice
 from alak_gtp.gtp.controller.stand_in import as_told
-from tests.support import ALAK, game_after
+from tests.support import ALAK, game_after, is_running
 
 # It lists its arguments after the first, which is what it does when told to search.
 SCRIPTED = """
@@ -66,12 +65,6 @@ def notes():
 
 def survivors():
     """Of the processes that `WITH_A_CHILD` noted, once they have had time to go."""
-
-    def is_running(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
 
     pids = [int(pid) for line in notes() if line.startswith("pids") for pid in line.split()[1:]]
     assert pids
