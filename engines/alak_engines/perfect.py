@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from alak_engines.alphabeta.engine import AlphaBetaEngine
-from alak_engines.search.engine import Report, start_thinking
+from alak_engines.search.engine import start_thinking
 from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.player import choose_from
 from alak_engines.solver.store import is_due
 from alak_engines.solver.supply import TableSupply
 from alak_gtp import Choice, Engine, Game, Limits, Option
+from alak_gtp.engine import Report
 from alak_gtp.errors import warn
 
 _PATIENCE_SECONDS = 2.0  # How long a table is worth waiting for, from when it was asked for.

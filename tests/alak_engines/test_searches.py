@@ -27,7 +27,7 @@ from alak_gtp import (
 )
 from alak_gtp.compilation import is_compiled
 from alak_gtp.game.rules import line_for
-from tests.support import game_after, rows, run_alak
+from tests.support import game_after, rows, run_alak, sign
 
 SIGNATURE = (8066, "4988fc18")
 
@@ -43,10 +43,6 @@ def small(name, **options):
 
 def analysed(engine, game, limits):
     return engine.analyse(game, limits, lambda choice: None)
-
-
-def sign(number):
-    return (number > 0) - (number < 0)
 
 
 def can_force_a_win(game, winner, depth):

@@ -17,7 +17,6 @@ from alak_engines.alphabeta.kernels.transpositions import Transpositions
 from alak_engines.evaluation.engine import NetworkEngine
 from alak_engines.search.engine import (
     Poll,
-    Report,
     expected_nodes,
     helping,
     node_share,
@@ -25,12 +24,12 @@ from alak_engines.search.engine import (
 )
 from alak_engines.search.kernels.stack import Stack, margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
+from alak_gtp.engine import POINTS_PER_LOGIT, Report
 
 _NODES_PER_SECOND = 5e6  # Roughly, for one thread.
 _ASPIRATION = 12  # Half the first window around the last score.
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
 _HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.
-_POINTS_PER_LOGIT = 1.5  # Turns a margin into a rough win rate, for display only.
 
 
 class RootMove:
@@ -204,5 +203,5 @@ def _candidate(game: Game, move: RootMove, line: list[int]) -> Candidate:
     score = move.score or 0
     margin = margin_in_points(expected_score(score), game) if score else 0.0
     proven = is_proof(score)
-    win_rate = float(score > 0) if proven else (1 + math.tanh(margin / _POINTS_PER_LOGIT / 2)) / 2
+    win_rate = float(score > 0) if proven else (1 + math.tanh(margin / POINTS_PER_LOGIT / 2)) / 2
     return Candidate(Move(move.point), margin, win_rate, move.nodes, tuple(map(Move, line)), proven)

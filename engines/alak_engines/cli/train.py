@@ -16,6 +16,7 @@ from alak_gtp import RULE_SETS, InputError, RunError
 from alak_gtp.cli.arguments import integer, number, rule_set
 from alak_gtp.files import replacing
 from alak_gtp.game.rules import DEFAULT_RULES, rules_named
+from alak_gtp.machine import extra_advice
 
 _SOLVED_SIZES = range(3, 17)  # 17 points are the test, and so are never trained on.
 _MOST_EFFORT = 100
@@ -73,4 +74,4 @@ def _check(arguments: Namespace, solved: int) -> None:
     if not 0 <= arguments.seed < 2**63:
         raise InputError("--seed is a whole number from 0 to 2^63 - 1")
     if not find_spec("torch"):
-        raise RunError("training needs PyTorch: run `pip install '.[train]'` in Alak's folder")
+        raise RunError(f"training needs PyTorch: {extra_advice('train')}")

@@ -9,7 +9,6 @@ from alak_engines.mcts.kernels.tree import Tree, nodes_for
 from alak_engines.mcts.kernels.uct import Branch, TreeSearch
 from alak_engines.search.engine import (
     Poll,
-    Report,
     expected_nodes,
     helping,
     node_share,
@@ -18,6 +17,7 @@ from alak_engines.search.engine import (
 from alak_engines.search.kernels.stack import Stack, margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.compilation import is_compiled
+from alak_gtp.engine import Report
 
 _BATCH = 1024  # Simulations between two looks at the root.
 _SIMULATIONS_PER_SECOND = 1e6  # Roughly, for one thread.

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from alak_gtp import PASS, Candidate, Choice, Engine, Game, InputError, Limits, Option
-from alak_gtp.engine import DEFAULT_SECONDS
+from alak_gtp.engine import DEFAULT_SECONDS, Report
 
-Report = Callable[[Choice], None]
 Poll = Callable[[], bool]
 
 _REPLY_SHARE = 0.05  # Of a time limit, kept for stopping and answering,

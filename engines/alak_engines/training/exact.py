@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from alak_engines.solver.store import obtain_table
 from alak_engines.solver.kernels.reader import ENDLESS
+from alak_engines.solver.store import obtain_table
 from alak_engines.solver.table import Table
 from alak_engines.training.examples import GIVING_UP, LOPSIDED, Examples, joined
 from alak_engines.training.kernels.batches import list_successors
