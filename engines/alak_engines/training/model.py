@@ -132,7 +132,7 @@ class Model:
         return (totals.log() - of_best.log() + 0.002 * totals.log() ** 2).mean()
 
 
-class _SumOfRows(torch.autograd.Function):
+class _SumOfRows(torch.autograd.Function):  # type: ignore[misc]
     """`embedding_bag`, whose own gradient took half of each step."""
 
     @staticmethod
@@ -181,5 +181,5 @@ def _cores() -> Selection:
             core[first : first + layout.OPEN_WINDOWS] = first + middles[: layout.OPEN_WINDOWS]
         core += level * layout.VALUE_ROW
     distinct, numbered = np.unique(cores.T.ravel(), return_inverse=True)
-    ends = np.arange(0, len(numbered) + 1, len(cores), np.int32)
+    ends = np.arange(0, len(numbered) + 1, len(cores), dtype=np.int32)
     return _selection(numbered.astype(np.int32), ends, len(distinct))

@@ -1,0 +1,1 @@
+from alak_engines.alphabeta.kernels.ordering import *
