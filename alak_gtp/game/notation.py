@@ -132,6 +132,6 @@ def format_result(black_margin: float) -> str:
     return f"{'B' if black_margin > 0 else 'W'}+{format_number(abs(black_margin))}"
 
 
-def shown(text: str) -> str:
+def shown(text: str, most: int = 40) -> str:
     """Someone's text, made safe and short enough for a message."""
-    return repr(text if len(text) <= 40 else text[:40] + "...")
+    return repr(text if len(text) <= most else text[:most] + "...")

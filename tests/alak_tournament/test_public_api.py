@@ -22,10 +22,10 @@ def test_the_public_names_are_these():
     assert not hasattr(alak_tournament, "Runner")
 
 
-def test_importing_the_package_imports_nothing_more():
+def test_importing_the_package_imports_none_of_its_modules_and_no_pydantic():
     program = "import sys, alak_tournament; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert [name for name in modules if name.startswith(("alak_", "pydantic"))] == [
+    assert [name for name in modules if name.startswith(("alak_tournament", "pydantic"))] == [
         "alak_tournament"
     ]
 

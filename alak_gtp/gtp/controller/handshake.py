@@ -15,13 +15,14 @@ PLAY = {
 }
 # An engine that turns down a seed or a reminder of the time harms nobody else.
 _REFUSABLE = ("set_random_seed", "time_left")
+_REFUSAL_SHOWN = 200  # It may be all that says what went wrong in the engine.
 
 
 def accepted(command: str, reply: Reply, meaning: str = "") -> str:
     """The text of a reply that had to be a success."""
     if not (reply.success or command.startswith(_REFUSABLE)):
         legal = "the legal move " if command.startswith("play ") else ""
-        message = f"{meaning}refused {legal}`{command}` with {shown(reply.text)}"
+        message = f"{meaning}refused {legal}`{command}` with {shown(reply.text, _REFUSAL_SHOWN)}"
         raise EngineRefusalError(message, command)
     return reply.text
 

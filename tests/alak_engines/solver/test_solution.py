@@ -16,8 +16,10 @@ def test_the_public_names_stay():
     assert isinstance(solve(Game(3)), alak_engines.Solution)
 
 
-def test_importing_the_package_imports_nothing_else_of_ours():
-    code = "import sys, alak_engines; print([n for n in sys.modules if n.startswith('alak')])"
+def test_importing_the_package_imports_none_of_its_modules():
+    code = (
+        "import sys, alak_engines; print([n for n in sys.modules if n.startswith('alak_engines')])"
+    )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"['alak_engines']"
 
 

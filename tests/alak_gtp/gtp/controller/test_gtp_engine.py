@@ -311,3 +311,10 @@ def test_a_callers_mistakes_are_input_errors():
         GtpEngine("absent").choose(game_after("pass pass"), Limits())
     with pytest.raises(RunError, match="cannot be started"):
         GtpEngine(Path("absent")).choose(Game(), Limits())
+
+
+def test_a_refusal_is_quoted_far_enough_to_show_its_cause():
+    cause = "internal error: AttributeError: the game has no attribute called best"
+    engine = GtpEngine(scripted(f"reply('? {cause}')"))
+    with engine, pytest.raises(RunError, match=cause):
+        engine.choose(Game(), Limits())
