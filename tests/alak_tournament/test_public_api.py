@@ -22,10 +22,13 @@ def test_the_public_names_are_these():
     assert not hasattr(alak_tournament, "Runner")
 
 
-def test_importing_the_package_imports_none_of_its_modules_and_no_pydantic():
-    program = "import sys, alak_tournament; print(*sys.modules)"
+def test_importing_the_package_adds_nothing_to_the_core():
+    program = (
+        "import sys, alak_gtp; core = {n for n in sys.modules if n.startswith('alak_gtp')};"
+        "import alak_tournament; print(*sys.modules.keys() - core)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert [name for name in modules if name.startswith(("alak_tournament", "pydantic"))] == [
+    assert [name for name in modules if name.startswith(("alak_", "pydantic"))] == [
         "alak_tournament"
     ]
 

@@ -16,9 +16,10 @@ def test_the_public_names_stay():
     assert isinstance(solve(Game(3)), alak_engines.Solution)
 
 
-def test_importing_the_package_imports_none_of_its_modules():
+def test_importing_the_package_adds_nothing_of_ours_to_the_core():
     code = (
-        "import sys, alak_engines; print([n for n in sys.modules if n.startswith('alak_engines')])"
+        "import sys, alak_gtp; core = set(sys.modules); import alak_engines;"
+        "print([n for n in sys.modules.keys() - core if n.startswith('alak')])"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"['alak_engines']"
 
