@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,7 @@ from alak_gtp import Game
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 ALAK = str(Path(sys.executable).with_name("alak"))
+ON_PATH = f"{Path(ALAK).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def rows(name):
@@ -37,6 +39,27 @@ def is_running(pid):
         return False
 
 
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def shell(script, folder, path=ON_PATH):
+    """Run lines as a reader would type them. Each must succeed."""
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script],
+        input="",
+        capture_output=True,
+        text=True,
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
 def run_alak(*words, stdin="", cwd=None, timeout=120, **environment):
     """Run the installed command. Its output is text, unless `stdin` is bytes."""
     return subprocess.run(
@@ -50,11 +73,17 @@ def run_alak(*words, stdin="", cwd=None, timeout=120, **environment):
     )
 
 
+def succeeded(*words, **options):
+    """As `run_alak`, for a command that must end with status 0."""
+    done = run_alak(*words, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
 def gtp_replies(script, *words, **options):
     """Pipe a script, text or bytes, through `alak gtp`, and return the replies in order."""
     data = script.encode() if isinstance(script, str) else script
-    done = run_alak("gtp", *(words or ["random"]), stdin=data, **options)
-    assert done.returncode == 0, done.stderr
+    done = succeeded("gtp", *(words or ["random"]), stdin=data, **options)
     *replies, rest = done.stdout.decode().split("\n\n")
     assert rest == ""
     return [reply.rstrip(" ") for reply in replies]

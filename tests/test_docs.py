@@ -1,13 +1,10 @@
 """The manual's links lead somewhere, and its commands run as written."""
 
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 
-from tests.support import ALAK, ROOT
+from tests.support import ROOT, shell
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need a screen or a server, or would run the tests again. The starters' tests run their page.
@@ -37,20 +34,6 @@ def blocks(language):
         )
         if not RUN_ELSEWHERE.search(block)
     ]
-
-
-def shell(script, folder):
-    path = f"{Path(ALAK).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", script],
-        input="",
-        capture_output=True,
-        text=True,
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-    )
-    assert done.returncode == 0, done.stderr
-    return done
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from tests.support import ROOT
-from tests.test_docs import shell
+from tests.support import ROOT, shell
 
 PAGE = (ROOT / "docs/improving.md").read_text()
 

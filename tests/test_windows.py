@@ -13,7 +13,8 @@ import tomli_w
 from websockets.sync.client import connect
 
 from tests.alak_gtp.web.test_server import ask, move_by
-from tests.alak_tournament.running import FAULTY, ids, lines_of, records, wait_until
+from tests.alak_tournament.running import FAULTY, ids, lines_of, records
+from tests.support import wait_until
 from tests.wine import Wine, windows_path
 
 pytestmark = [pytest.mark.extended, pytest.mark.timeout(900)]

@@ -24,7 +24,7 @@ from alak_engines.training.self_play import self_play_examples
 from alak_gtp import BLACK, PASS, RULE_SETS, Game, InputError, Limits, Position, load_engine
 from alak_gtp.game.rules import line_for
 from alak_gtp.vectors import LANES
-from tests.support import ROOT, run_alak
+from tests.support import ROOT, run_alak, succeeded
 
 SHIPPED = Path(evaluation.__file__).with_name("alak.net")
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")
@@ -210,6 +210,5 @@ def test_the_integer_network_computes_what_was_trained():
 @pytest.mark.extended
 def test_a_seed_trains_the_same_network_again(tmp_path):
     for file in ("first.net", "again.net"):
-        done = run_alak("train", file, "--solved", 8, "--effort", 0.005, cwd=tmp_path)
-        assert done.returncode == 0, done.stderr
+        succeeded("train", file, "--solved", 8, "--effort", 0.005, cwd=tmp_path)
     assert read_weights(tmp_path / "first.net") == read_weights(tmp_path / "again.net")

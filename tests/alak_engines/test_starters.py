@@ -14,22 +14,9 @@ from pathlib import Path
 import pytest
 
 from alak_engines.starters.folder import STARTERS
-from tests.support import ALAK, ROOT, run_alak
+from tests.support import ALAK, ON_PATH, ROOT, run_alak, shell
 
 STANDALONE = [name for name, starter in STARTERS.items() if not starter.is_python]
-ON_PATH = f"{Path(ALAK).parent}{os.pathsep}{os.environ['PATH']}"
-
-
-def shell(script, folder, path=ON_PATH):
-    done = subprocess.run(
-        ["sh", "-ec", script],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def new_starter(language, parent):
@@ -54,7 +41,7 @@ def follow_readme(folder, path=ON_PATH):
     script = script.replace("--move-time 0.02", "--move-time 0.02 --games 2")
     tuning = folder / "tune.toml"
     tuning.write_text(tuning.read_text().replace("games = 1000", "games = 4"))
-    output = shell(script, folder, path)
+    output = shell(script, folder, path).stdout
     assert json.loads((folder / "check.json").read_text())["passed"]
     assert " 0 failed, 0 warned" in output
     games = games_in(folder)
@@ -104,7 +91,7 @@ def test_a_starter_names_its_function_and_gets_configs_on_19_points(language, tm
 def test_the_printed_steps_work_when_alak_is_not_on_the_path(tmp_path):
     said = run_alak("new", "--", " JS", "-it's é", cwd=tmp_path, PATH=os.defpath).stdout
     change_folder, _, check, _ = re.findall(r"^    (.*)", said, re.MULTILINE)
-    assert shell(f"{change_folder}; ls *.mjs", tmp_path) == "engine.mjs\n"
+    assert shell(f"{change_folder}; ls *.mjs", tmp_path).stdout == "engine.mjs\n"
     assert check == f"{ALAK} check --strict --size 19 -- node engine.mjs"
 
 
@@ -150,7 +137,7 @@ def test_a_bug_in_a_starter_shows_its_stack_on_stderr(language, line, bug, stack
     source = folder / starter.source
     source.write_text(source.read_text().replace(line, line + bug))
     shell(starter.build, folder)
-    assert re.search(stack, shell(f"echo genmove b | {starter.command} 2>&1 >out || true", folder))
+    assert re.search(stack, shell(f"echo genmove b | {starter.command} || true", folder).stderr)
 
 
 def test_the_plug_in_imports_only_the_public_api():
@@ -178,7 +165,7 @@ def test_the_plug_in_installs_is_listed_and_plays(tmp_path):
     shell("alak new python 'mön python'", tmp_path, path)
     shell(f"{home}/bin/python -m pip install --editable .", tmp_path / "mön python", path)
     shell("alak tournament --engine mine --engine previous --games 2", tmp_path, path)
-    assert "mine        The move that leaves" in shell("alak engines", tmp_path, path)
+    assert "mine        The move that leaves" in shell("alak engines", tmp_path, path).stdout
     assert "mine" not in run_alak("engines").stdout.split()
 
 
@@ -205,4 +192,4 @@ def test_the_four_starters_play_ours_in_one_tournament(tmp_path):
 @pytest.mark.parametrize("page", ["writing-an-engine.md", "check.md"])
 def test_the_commands_in_the_docs_run(page, tmp_path):
     script = "".join(blocks(ROOT / "docs" / page, "sh")).replace(".toml\n", ".toml --games 2\n")
-    assert "Passed: " in shell(script, tmp_path)
+    assert "Passed: " in shell(script, tmp_path).stdout

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,13 +56,6 @@ def contents(out):
 
 def ids(out):
     return sorted(record["id"] for record in records(out))
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
 
 
 def survivors(pid_file):

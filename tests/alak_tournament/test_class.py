@@ -6,8 +6,7 @@ import pytest
 
 from alak_gtp import read_sgf
 from alak_tournament import load_results
-from tests.support import ROOT
-from tests.test_docs import shell
+from tests.support import ROOT, shell
 
 WORKING = """from alak_gtp import Choice, Engine
 

@@ -11,7 +11,8 @@ import pytest
 from alak_gtp.game.clock import TimeControl
 from alak_tournament.playing import freezes
 from tests.alak_tournament.conftest import AS_BLACK, AS_WHITE
-from tests.alak_tournament.running import faulty, ids, lines_of, records, spec, started, wait_until
+from tests.alak_tournament.running import faulty, ids, lines_of, records, spec, started
+from tests.support import wait_until
 
 BRIEF = {"RESIGN_AT": "11"}  # Two first-move engines would play on for hundreds of moves.
 HASTY = {"time": TimeControl.per_move(0.1), "margin": 0.2}

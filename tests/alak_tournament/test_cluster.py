@@ -18,9 +18,8 @@ from tests.alak_tournament.running import (
     started,
     survivors,
     tournament,
-    wait_until,
 )
-from tests.support import ROOT
+from tests.support import ROOT, wait_until
 
 pytestmark = pytest.mark.extended
 

@@ -6,13 +6,11 @@ import pytest
 from alak_gtp import read_sgf
 from alak_tournament.reports.sgf import record_to_sgf
 from tests.alak_tournament.running import folder_of, pair_records, record, records
-from tests.support import DATA, run_alak
+from tests.support import DATA, run_alak, succeeded
 
 
 def report(*words):
-    done = run_alak("report", *words)
-    assert done.returncode == 0, done.stderr
-    return done
+    return succeeded("report", *words)
 
 
 def figures(*words):

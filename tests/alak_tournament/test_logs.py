@@ -16,8 +16,8 @@ from tests.alak_tournament.running import (
     started,
     survivors,
     tournament,
-    wait_until,
 )
+from tests.support import wait_until
 
 SECRET = "not-a-real-key-1234"
 

@@ -9,13 +9,11 @@ from alak_gtp.registry import published_ratings
 from alak_tournament.statistics.performance import performance
 from tests.alak_tournament.rating_simulation import LEVELS, climbed, covers
 from tests.alak_tournament.running import faulty, spec
-from tests.support import ALAK, run_alak
+from tests.support import ALAK, succeeded
 
 
 def rate(folder, *words):
-    done = run_alak("rate", *words, cwd=folder)
-    assert done.returncode == 0, done.stderr
-    return done
+    return succeeded("rate", *words, cwd=folder)
 
 
 @pytest.mark.parametrize("elo", [-300, 100, 930, 1800, 2300])

@@ -8,7 +8,7 @@ from sgfmill import sgf_grammar
 
 from alak_gtp.sgf.reader import from_sgf
 from tests.alak_tournament.running import folder_of, pair_records, record, records, tournament
-from tests.support import DATA, run_alak
+from tests.support import DATA, run_alak, succeeded
 
 HOSTILE = ['=1+1, "so"', "</script><b>[red]\\]\x1b[2J{{x}}"]
 
@@ -19,9 +19,7 @@ def sample(tmp_path):
 
 
 def report(*words):
-    done = run_alak("report", *words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    return succeeded("report", *words).stdout
 
 
 def test_a_folder_of_the_first_format_opens_with_the_same_figures(sample):

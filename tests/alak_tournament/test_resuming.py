@@ -18,9 +18,8 @@ from tests.alak_tournament.running import (
     started,
     survivors,
     tournament,
-    wait_until,
 )
-from tests.support import ALAK
+from tests.support import ALAK, wait_until
 
 
 @pytest.fixture
@@ -179,5 +178,4 @@ def test_no_code_is_part_of_the_builds_of_random_and_greedy():
 @pytest.mark.parametrize("how", [{"engine": "mcts"}, {"command": (ALAK, "gtp", "mcts")}])
 def test_a_built_in_engines_build_is_its_source_and_weights(how):
     names = {file.name for file in code_files(Entrant("ours", **how))}
-    assert {"uct.py", "bitboard.py", "bitboard.pxd"} <= names
-    assert names & {"alak.bin", "alak.net"}
+    assert {"uct.py", "bitboard.py", "bitboard.pxd", "alak.net"} <= names

@@ -11,7 +11,7 @@ from alak_engines import solve
 from alak_gtp import Game
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews
-from tests.support import ALAK, DATA, game_after, gtp_replies, run_alak
+from tests.support import ALAK, DATA, game_after, gtp_replies, run_alak, succeeded
 
 SGF = "(;SZ[6:1]PB[Zoë\x1b]PW[Max];B[ca];W[ba];B[aa];W[fa]) (;SZ[4:1]RU[baljeu]KM[0.5]AB[aa];W[ca])"
 
@@ -26,8 +26,7 @@ def _own_folder(monkeypatch, tmp_path):
 def _played(tmp_path_factory):
     path = tmp_path_factory.mktemp("played") / "results"
     engines = ["--engine", "random", "--engine", "greedy"]
-    done = run_alak("tournament", *engines, "--size", 7, "--games", 6, "--seed", 1, "--out", path)
-    assert done.returncode == 0, done.stderr
+    succeeded("tournament", *engines, "--size", 7, "--games", 6, "--seed", 1, "--out", path)
     return path
 
 

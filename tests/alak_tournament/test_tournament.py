@@ -9,14 +9,13 @@ import pexpect
 import pytest
 
 from tests.alak_tournament.running import faulty, ids, records, spec, tournament
-from tests.support import ALAK, ROOT, game_after, run_alak
+from tests.support import ALAK, ROOT, game_after, succeeded
 
 
 def test_the_demo_ranks_the_searchers_over_greedy_over_random_from_any_folder(tmp_path):
     for module in ("engines", "tournament", "random"):
         (tmp_path / f"{module}.py").write_text("raise SystemExit('shadowed')")
-    done = run_alak("tournament", "--nodes", 2000, cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
+    done = succeeded("tournament", "--nodes", 2000, cwd=tmp_path)
     (out,) = (tmp_path / "alak-results").iterdir()
     ranking = re.findall(r"^[1-4]  (\w+)", done.stdout, re.MULTILINE)[:4]
     assert (set(ranking[:2]), ranking[2:]) == ({"alphabeta", "mcts"}, ["greedy", "random"])
@@ -56,8 +55,7 @@ def test_a_config_runs_from_its_own_folder_with_spaces_in_its_paths(tmp_path, ba
         name = "greedy"
         """
     )
-    done = run_alak("tournament", home / "match.toml", cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
+    done = succeeded("tournament", home / "match.toml", cwd=tmp_path)
     assert "bäse cannot be told its limit of 20 s a move" in done.stderr
     assert "they will repeat" in done.stderr
     games = records(home / "results")

@@ -15,7 +15,7 @@ from alak_tournament.tuning.config import read_tuning, with_values
 from alak_tournament.tuning.confirming import confirming_config
 from alak_tournament.tuning.spsa import Parameter, Plan, Spsa
 from tests.alak_tournament.running import lines_of
-from tests.support import run_alak
+from tests.support import run_alak, succeeded
 
 # It resigns a share of its moves that grows with the distance of its one argument from 7.
 SPOILED = """
@@ -48,9 +48,7 @@ def config(folder, games, highest=10):
 
 
 def tune(*words):
-    done = run_alak("tune", *words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    return succeeded("tune", *words).stdout
 
 
 def test_spsa_finds_the_best_of_several_values_of_any_scale():

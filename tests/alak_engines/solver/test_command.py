@@ -5,12 +5,11 @@ import pexpect
 import pytest
 
 from alak_gtp import to_sgf
-from tests.support import ALAK, game_after, run_alak
+from tests.support import ALAK, game_after, run_alak, succeeded
 
 
 def solved(*words, **environment):
-    done = run_alak("solve", "--json", *words, **environment)
-    assert done.returncode == 0, done.stderr
+    done = succeeded("solve", "--json", *words, **environment)
     return json.loads(done.stdout)
 
 

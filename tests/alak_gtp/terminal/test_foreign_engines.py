@@ -3,7 +3,6 @@
 import shlex
 import signal
 import sys
-import time
 
 import pexpect
 import pytest
@@ -14,7 +13,7 @@ from alak_gtp.game.notation import RESIGN
 from alak_gtp.gtp.controller.gtp_engine import GtpEngine
 from alak_gtp.opponent import Opponent
 from tests.alak_gtp.terminal.prompts import wait_at_prompt
-from tests.support import ALAK, game_after, is_running, run_alak
+from tests.support import ALAK, game_after, is_running, run_alak, wait_until
 
 # It knows only the required commands, and does what its first argument says on `genmove`.
 FAKE = """
@@ -164,7 +163,5 @@ def test_no_process_is_left_behind(ending):
         play.expect(pexpect.EOF)
         assert play.wait() == (128 + ending if ending else 0)
     pids = [int(pid) for pid in notes()[-1].split()[1:]]
-    deadline = time.monotonic() + 20
-    while any(map(is_running, pids)) and time.monotonic() < deadline:
-        time.sleep(0.01)
-    assert list(map(is_running, pids)) == [False, False]
+    assert len(pids) == 2
+    wait_until(lambda: not any(map(is_running, pids)), 20)

@@ -12,9 +12,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from alak_gtp.web.app import MAX_TABS
-from tests.alak_tournament.running import lines_of, survivors, wait_until
+from tests.alak_tournament.running import lines_of, survivors
 from tests.serving import MOODY, serving
-from tests.support import run_alak
+from tests.support import run_alak, wait_until
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, nullcontext
 
 import psutil
@@ -17,7 +16,7 @@ from alak_gtp.gtp.check.findings import FaultError
 from alak_gtp.gtp.check.subject import Subject
 from alak_gtp.gtp.check.suite import Status
 from tests.alak_gtp.gtp.check.support import PLANTED, faults_in, faults_of, results_of
-from tests.support import ALAK, run_alak
+from tests.support import ALAK, run_alak, wait_until
 
 
 @pytest.mark.parametrize(
@@ -178,8 +177,7 @@ def test_a_signal_leaves_no_engine_behind(number, tmp_path):
         [ALAK, "check", "--", "sh", "-c", script, marker],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as check:
-        while not marker.exists():
-            time.sleep(0.02)
+        wait_until(marker.exists)
         os.kill(check.pid, number)
         assert check.wait(20) == 130
     assert not psutil.pid_exists(int(marker.read_text()))

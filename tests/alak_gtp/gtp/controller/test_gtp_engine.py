@@ -7,7 +7,6 @@ import shlex
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +30,7 @@ from alak_gtp import (
 )
 from alak_gtp.gtp.controller.analysis import latest_choice, searched_choice
 from alak_gtp.gtp.controller.stand_in import as_told
-from tests.support import ALAK, game_after, is_running
+from tests.support import ALAK, game_after, is_running, wait_until
 
 # It lists its arguments after the first, which is what it does when told to search.
 SCRIPTED = """
@@ -63,15 +62,11 @@ def notes():
     return Path("notes").read_text().splitlines()
 
 
-def survivors():
-    """Of the processes that `WITH_A_CHILD` noted, once they have had time to go."""
-
+def wait_for_no_survivor():
+    """Of the processes that `WITH_A_CHILD` noted."""
     pids = [int(pid) for line in notes() if line.startswith("pids") for pid in line.split()[1:]]
     assert pids
-    deadline = time.monotonic() + 20
-    while any(map(is_running, pids)) and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return list(filter(is_running, pids))
+    wait_until(lambda: not any(map(is_running, pids)), 20)
 
 
 def wander(game, chance, rules=RULE_SETS):
@@ -258,7 +253,7 @@ def test_a_fault_is_named_with_stderr_and_leaves_no_process(action, message):
     engine._program.timeout = 2
     with pytest.raises(RunError, match=f"(?s){message}.*stderr ended:\noops"):
         engine.choose(game_after("C1"), Limits())
-    assert survivors() == []
+    wait_for_no_survivor()
 
 
 def test_an_analysis_that_never_ends_is_given_up_on():
@@ -272,14 +267,15 @@ def test_an_analysis_that_never_ends_is_given_up_on():
 def test_an_engine_that_is_dropped_leaves_no_process():
     GtpEngine(scripted(WITH_A_CHILD + "reply('= pass')")).choose(Game(), Limits())
     gc.collect()
-    assert survivors() == []
+    wait_for_no_survivor()
 
 
 def test_a_script_that_never_closes_its_engine_leaves_no_process():
     command = scripted(WITH_A_CHILD + "reply('= pass'); time.sleep(120)")
     script = f"from alak_gtp import *; kept = GtpEngine({command}); kept.choose(Game(), Limits())"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
-    assert (done.returncode, done.stderr, survivors()) == (0, b"", [])
+    assert (done.returncode, done.stderr) == (0, b"")
+    wait_for_no_survivor()
 
 
 def test_a_program_has_time_to_save_after_quit():
