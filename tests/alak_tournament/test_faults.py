@@ -141,6 +141,7 @@ def test_under_keep_going_the_others_finish(tmp_path, baseline):
     broken = ["--engine=gone=./gone", spec("mute", "sleep", 60), "--setup-timeout=2"]
     errors = tournament(tmp_path, *sound, *broken, "--games=20", "--keep-going").stderr
     assert errors.count("forfeits its games") == 2
+    assert ", no-start:" not in errors
     assert len(records(tmp_path)) == 120
     for game in records(tmp_path):
         sound_colours = [colour for colour in ("black", "white") if game[colour] in "ab"]

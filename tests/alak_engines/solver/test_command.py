@@ -42,6 +42,7 @@ def test_a_board_too_large_is_refused_with_the_memory_it_would_need(size):
     done = run_alak("solve", "--size", size)
     assert (done.returncode, done.stdout) == (1, "")
     assert "B of memory" in done.stderr
+    assert "minutes" not in done.stderr
 
 
 @pytest.mark.parametrize("rules", ["alak", "alak-3pass", "planiverse"])
@@ -52,6 +53,12 @@ def test_the_interpreter_builds_the_same_file(rules, tmp_path):
         solved("--size", 7, "--rules", rules, ALAK_CACHE=str(folder), ALAK_INTERPRETED=interpreted)
         files.append(Path(folder, f"{rules}-7.v2.table").read_bytes())
     assert files[0] == files[1]
+
+
+def test_a_long_build_says_first_what_it_will_cost():
+    with pexpect.spawn(ALAK, ["solve", "--size", "17"], timeout=60) as solving:
+        solving.expect(r"about \d+ minutes of processor time and \d+ MB of memory")
+    assert "minutes" not in succeeded("solve", "--size", 9).stderr
 
 
 def test_a_terminal_gets_a_progress_bar(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from rich.text import Text
 from alak_gtp.errors import RunError
 from alak_gtp.text import printable
 from alak_tournament.events import Event, GameEnded, Started, Tick, Warned
-from alak_tournament.records import GameRecord
+from alak_tournament.records import Forfeit, GameRecord
 from alak_tournament.reports.standings_view import StandingsView
 
 _LIVE_SECONDS = 0.25
@@ -93,7 +93,8 @@ class TerminalListener:
         self._display.refresh()
 
     def _note_fault(self, record: GameRecord) -> None:
-        if record.is_fault:
+        # An absent engine has had its warning, and would crowd out the faults of the others.
+        if record.is_fault and record.reason != Forfeit.NO_START:
             self._faults += 1
             if self._faults <= _FAULTS_SHOWN:
                 notify(f"Game {record.id}, {record.reason}: {record.detail}")
