@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import TypeVar
 
 from alak_engines.solver.kernels.index import StateIndex
@@ -18,7 +18,32 @@ _BLOCKS_IN_A_TASK = 8192  # Some milliseconds of work. A change has 18 bits for 
 
 _Worker = TypeVar("_Worker")
 _Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
+
+
+class _Log:
+    """The changes that one sweep has found, from any thread.
+
+    Every sweep writes over the last one's, since fresh pages would cost a twentieth of the build.
+    """
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._length = 0
+        self._parts: list[tuple[slice, int]] = []
+        self._lock = Lock()
+
+    def add(self, changes: "memoryview[int]", start: int) -> None:
+        if changes:
+            with self._lock:
+                part = slice(self._length, self._length + changes.nbytes)
+                self._data[part] = changes
+                self._length = part.stop
+                self._parts.append((part, start))
+
+    def take(self) -> list[tuple["memoryview[int]", int]]:
+        """Each range's changes and its start. Let go of them before adding more."""
+        parts, self._parts, self._length = self._parts, [], 0
+        return [(memoryview(self._data)[part].cast("Q"), start) for part, start in parts]
 
 
 def unwatched(stage: str, done: float) -> None:
@@ -41,7 +66,10 @@ def build_table(line: Line, threads: int = 1, watch: Show = unwatched) -> Table:
     _share_out(lambda sweeper, each: sweeper.open(*each), ranges, sweepers, tick)
     # Where a pass ends the game, the first sweep already counts that move.
     sweep = first = int(line.passing)
-    while _sweep(sweep, sweep == first, ranges, sweepers, partial(watch, *_progress(line, sweep))):
+    log = _Log()
+    while _sweep(
+        sweep, sweep == first, ranges, sweepers, log, partial(watch, *_progress(line, sweep))
+    ):
         sweep += 1
     return Table(index, states, arrays)
 
@@ -51,13 +79,16 @@ def _sweep(
     first: bool,
     ranges: Sequence[tuple[int, int]],
     sweepers: Sequence[Sweeper],
+    log: _Log,
     tick: Callable[[], None],
 ) -> bool:
     """Whether anything changed."""
-    found = _share_out(
-        lambda sweeper, each: (sweeper.evaluate(*each, first), each[0]), ranges, sweepers, tick
-    )
-    changes = [each for each in found if each[0]]
+
+    def evaluate(sweeper: Sweeper, boards: tuple[int, int]) -> None:
+        log.add(sweeper.evaluate(*boards, first), boards[0])
+
+    _share_out(evaluate, ranges, sweepers, tick)
+    changes = log.take()
     _share_out(lambda sweeper, each: sweeper.commit(*each, number), changes, sweepers, tick)
     return bool(changes)
 
@@ -69,22 +100,21 @@ def _progress(line: Line, sweeps: int) -> tuple[str, float]:
 
 
 def _share_out(
-    work: Callable[[_Worker, _Task], _Result],
+    work: Callable[[_Worker, _Task], None],
     tasks: Sequence[_Task],
     workers: Sequence[_Worker],
     tick: Callable[[], None],
-) -> list[_Result]:
+) -> None:
     """Do every task, with a thread for each worker. Only this thread calls `tick`."""
     tick()
     waiting = iter(tasks)
-    results: list[_Result] = []
     failures: list[Exception] = []
     abandoned = Event()
 
     def help_out(worker: _Worker) -> None:
         try:
             for task in waiting:
-                results.append(work(worker, task))
+                work(worker, task)
                 if abandoned.is_set():
                     break
         except Exception as failure:
@@ -98,7 +128,7 @@ def _share_out(
         for helper in helpers:
             helper.start()
         for task in waiting:
-            results.append(work(workers[0], task))
+            work(workers[0], task)
             tick()
     finally:
         abandoned.set()
@@ -107,4 +137,3 @@ def _share_out(
                 helper.join()
     if failures:
         raise failures[0]
-    return results

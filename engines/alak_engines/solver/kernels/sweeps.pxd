@@ -13,7 +13,7 @@ cdef int _open(int bound, int pair) noexcept nogil
 
 @cython.final
 cdef class Agenda:
-    cdef Int8Array boards, blocks
+    cdef Int8Array blocks
     cdef Int16Array thresholds
 
 
@@ -35,4 +35,4 @@ cdef class Sweeper:
     cdef inline int cheaper(self, int pair) noexcept nogil
     cdef inline int score(self, Bits own, Bits foe) noexcept nogil
     cdef inline void propose(self, Bits slot, long long state, int new) noexcept nogil
-    cdef void commit_batch(self, long long taken, long long length, long long start, int sweep) noexcept nogil
+    cdef void commit_batch(self, BitsArray changes, long long taken, long long length, long long start, int sweep) noexcept nogil

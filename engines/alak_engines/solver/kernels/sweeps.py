@@ -17,7 +17,9 @@ import cython
 from cython.cimports.alak_engines.solver.kernels.index import StateIndex
 from cython.cimports.alak_gtp.intrinsics import (
     Bits,
+    BitsArray,
     Int8Array,
+    Int16Array,
     Int32Array,
     count,
 )
@@ -33,6 +35,7 @@ BLOCK = 16
 
 _UNBOUNDED = cython.declare(cython.int, UNBOUNDED)
 _NEVER = cython.declare(cython.int, -128)  # A threshold that nothing is below.
+_DUE = cython.declare(cython.int, -127 * 256)  # Thresholds that no board has, and nothing is below.
 _BATCH = cython.declare(cython.int, 64)
 
 
@@ -41,10 +44,10 @@ class Agenda:
 
     def __init__(self, boards: int) -> None:
         self.blocks = zeros("b", boards // BLOCK + 1)
-        self.boards = zeros("b", len(self.blocks) * BLOCK)
         # By board, as a pair. A successor matters only if the low that it leaves or the high that
         # it reaches is below these: it then gave an open state its high, or beats one's low.
-        self.thresholds = zeros("h", boards)
+        # `_DUE` in their place marks the board, on a cache line that has just been read.
+        self.thresholds = zeros("h", len(self.blocks) * BLOCK)
 
 
 class Sweeper:
@@ -86,17 +89,18 @@ class Sweeper:
                 legal: cython.bint = self.index.is_legal(at)
                 self.bounds[at] = wide if legal else _pair(_UNBOUNDED, _UNBOUNDED)
                 self.bounds[self.line.passing * self.index.boards + at] = self.bounds[at]
-                self.agenda.thresholds[at] = _pair(_NEVER, _NEVER)
-                self.agenda.boards[at] = legal
+                self.agenda.thresholds[at] = _DUE if legal else _pair(_NEVER, _NEVER)
                 self.agenda.blocks[at >> 4] = 1
             end: cython.longlong = self.ko_starts[(stop + 3) >> 2] >> 32
             for at in range(self.ko_starts[start >> 2] >> 32, end):
                 self.bounds[at] = wide
 
-    def evaluate(self, start: cython.longlong, stop: cython.longlong, first: cython.bint) -> bytes:
-        """The changes to those of these boards that are due. The `first` sweep scores endings."""
+    def evaluate(
+        self, start: cython.longlong, stop: cython.longlong, first: cython.bint
+    ) -> memoryview:
+        """The changes to the boards that are due, until its next call. `first` scores endings."""
         blocks: Int8Array = self.agenda.blocks
-        flags: Int8Array = self.agenda.boards
+        thresholds: Int16Array = self.agenda.thresholds
         due: Int32Array = self.due
         boards: cython.longlong = 0
         block: cython.longlong
@@ -109,13 +113,12 @@ class Sweeper:
                 blocks[block] = 0
                 for board in range(16 * block, 16 * block + 16):
                     due[boards] = board
-                    boards += flags[board]
-                    flags[board] = 0
+                    boards += thresholds[board] == _DUE
                 if boards >= _BATCH:
                     self.evaluate_batch(boards, start, first)
                     boards = 0
             self.evaluate_batch(boards, start, first)
-        return bytes(memoryview(self.changes)[: self.changed])
+        return memoryview(self.changes)[: self.changed]
 
     def evaluate_batch(
         self, boards: cython.longlong, start: cython.longlong, first: cython.bint
@@ -132,7 +135,6 @@ class Sweeper:
         shape: cython.longlong = 0
         for at in range(boards):
             board: cython.longlong = self.due[at]
-            prefetch_16(self.agenda.thresholds, board)
             own: Bits = self.shapes[shape] & self.line.points
             foe: Bits = self.shapes[shape] >> 32
             state: cython.longlong = self.shapes[shape + 1]
@@ -226,18 +228,18 @@ class Sweeper:
         self.changes[self.changed] = slot | cython.cast(Bits, new & 0xFFFF) << 48
         self.changed += new != self.bounds[state]
 
-    def commit(self, found: bytes, start: cython.longlong, sweep: cython.int) -> None:
+    def commit(self, changes: BitsArray, start: cython.longlong, sweep: cython.int) -> None:
         """Adopt what `evaluate` found from `start`, and make due the boards that it may change."""
-        memoryview(self.changes).cast("B")[: len(found)] = found
-        changes: cython.longlong = len(found) // 8
+        length: cython.longlong = len(changes)
         at: cython.longlong = 0
         with cython.nogil:
-            while at < changes:
-                self.commit_batch(at, min(_BATCH, changes - at), start, sweep)
+            while at < length:
+                self.commit_batch(changes, at, min(_BATCH, length - at), start, sweep)
                 at += _BATCH
 
     def commit_batch(
         self,
+        changes: BitsArray,
         taken: cython.longlong,
         length: cython.longlong,
         start: cython.longlong,
@@ -245,7 +247,7 @@ class Sweeper:
     ) -> None:
         at: cython.longlong
         for at in range(length):
-            change: Bits = self.changes[taken + at]
+            change: Bits = changes[taken + at]
             board: cython.longlong = start + (change >> 30 & 0x3FFFF)
             self.shapes[at] = board << 32 | (change & 0x3FFFFFFF)
         self.index.number(self.shapes, length, self.ko_starts, self.fetched)
@@ -256,7 +258,7 @@ class Sweeper:
             self.shapes, length, self.agenda.thresholds, self.scratch, self.predecessors
         )
         for at in range(length):
-            change = self.changes[taken + at]
+            change = changes[taken + at]
             state: cython.longlong = self.fetched[at]
             old: cython.int = self.bounds[state]
             new: cython.int = (change >> 48 ^ 0x8000) - 0x8000
@@ -276,7 +278,7 @@ class Sweeper:
             )
         for at in range(kept):  # Threads may race here, but all write the same.
             board = self.fetched[at]
-            self.agenda.boards[board] = 1
+            self.agenda.thresholds[board] = _DUE
             self.agenda.blocks[board >> 4] = 1
 
 
