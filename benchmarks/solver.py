@@ -5,6 +5,7 @@ python -m benchmarks.solver [--size 15] [--rules alak ...] [--threads N] [--agai
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,19 +17,48 @@ from alak_gtp import RULE_SETS, Game
 from tests.support import ALAK
 
 POSITIONS = 50_000
+TURN_SECONDS = 1
 
 
-def measure(alak, size, rules, threads, cache):
-    """Seconds, CPU seconds and peak MiB of one run."""
-    command = [alak, "solve", "--size", str(size), "--rules", rules, "--threads", str(threads)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    started = time.monotonic()
-    process = subprocess.Popen(command, env=os.environ | {"ALAK_CACHE": cache}, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    return time.monotonic() - started, usage.ru_utime + usage.ru_stime, megabytes
+class Run:
+    """One `alak solve`, which works only during its turns."""
+
+    def __init__(self, alak, size, rules, threads, cache):
+        words = ["solve", "--size", str(size), "--rules", rules, "--threads", str(threads)]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        environment = os.environ | {"ALAK_CACHE": cache}
+        self.process = subprocess.Popen([alak, *words], env=environment, **quiet)
+        self.process.send_signal(signal.SIGSTOP)
+        self.seconds, self.usage = 0.0, None
+
+    def take_turn(self):
+        started = time.monotonic()
+        os.kill(self.process.pid, signal.SIGCONT)
+        while not self.usage and time.monotonic() < started + TURN_SECONDS:
+            time.sleep(0.01)
+            ended, status, usage = os.wait4(self.process.pid, os.WNOHANG)
+            if status:
+                sys.exit(f"{' '.join(self.process.args)} failed")
+            self.usage = usage if ended else None
+        if not self.usage:
+            os.kill(self.process.pid, signal.SIGSTOP)
+        self.seconds += time.monotonic() - started
+
+    @property
+    def cpu(self):
+        return self.usage.ru_utime + self.usage.ru_stime
+
+    @property
+    def megabytes(self):
+        return self.usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+
+
+def finished(runs):
+    """Turn about, since the machine's speed wanders by more than two builds differ."""
+    while waiting := [run for run in runs if not run.usage]:
+        for run in waiting:
+            run.take_turn()
+    return runs
 
 
 def values_a_second(size, rules):
@@ -59,21 +89,24 @@ def main():
     size, threads = arguments.size, arguments.threads
     print(f"{size} points, {threads} threads")
     for rules in arguments.rules:
-        with tempfile.TemporaryDirectory() as cache:
-            seconds, cpu, megabytes = measure(ALAK, size, rules, threads, cache)
-            cached = measure(ALAK, size, rules, threads, cache)[0]
+        with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as other_cache:
+            runs = [Run(ALAK, size, rules, threads, cache)]
+            if arguments.against:
+                runs.append(Run(arguments.against, size, rules, threads, other_cache))
+            ours, *others = finished(runs)
+            [cached] = finished([Run(ALAK, size, rules, threads, cache)])
             os.environ["ALAK_CACHE"] = cache
             print(
-                f"{rules}: {seconds:.1f} s, {cpu:.1f} CPU s, {megabytes:.0f} MiB; "
-                f"cached {cached:.2f} s; {values_a_second(size, rules):,.0f} values a second",
+                f"{rules}: {ours.seconds:.1f} s, {ours.cpu:.1f} CPU s, {ours.megabytes:.0f} MiB; "
+                f"cached {cached.seconds:.2f} s; "
+                f"{values_a_second(size, rules):,.0f} values a second",
                 flush=True,
             )
-        if arguments.against:
-            with tempfile.TemporaryDirectory() as cache:
-                other = measure(arguments.against, size, rules, threads, cache)
+        for other in others:
             print(
-                f"  against the other: {other[0] / seconds:.2f} times as fast "
-                f"({other[1] / cpu:.2f} by CPU time), in {megabytes / other[2]:.0%} of its memory"
+                f"  against the other: {other.seconds / ours.seconds:.2f} times as fast "
+                f"({other.cpu / ours.cpu:.2f} by CPU time), "
+                f"in {ours.megabytes / other.megabytes:.0%} of its memory"
             )
 
 
