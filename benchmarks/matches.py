@@ -15,7 +15,8 @@ from tests.support import ALAK, run_alak
 
 SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
-GAMES = ("alak:19", "alak:35", "planiverse:19", "alak-3pass:19", "baljeu:19")
+# At this time a move, `baljeu:19` takes hours. Give it `--seconds 0.002`.
+GAMES = ("alak:19", "alak:35", "planiverse:19", "alak-3pass:19", "baljeu:9")
 
 
 def ours(name, *flags, seconds=SECONDS, program=ALAK):
