@@ -4,6 +4,7 @@ python -m benchmarks.solver [--size 15] [--rules alak ...] [--threads N] [--agai
 """
 
 import argparse
+import atexit
 import os
 import signal
 import subprocess
@@ -29,6 +30,7 @@ class Run:
         environment = os.environ | {"ALAK_CACHE": cache}
         self.process = subprocess.Popen([alak, *words], env=environment, **quiet)
         self.process.send_signal(signal.SIGSTOP)
+        atexit.register(self.process.kill)  # If the other fails, this one would stay stopped.
         self.seconds, self.usage = 0.0, None
 
     def take_turn(self):
