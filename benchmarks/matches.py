@@ -11,7 +11,7 @@ import tempfile
 
 from alak_tournament.reports import wording
 from alak_tournament.statistics.match import score_of
-from tests.support import ALAK, run_alak
+from tests.support import ALAK, succeeded
 
 SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
@@ -29,11 +29,8 @@ def match(title, first, second, arguments, *, size, rules, alone=False):
     with tempfile.TemporaryDirectory() as folder:
         words = ["--engine", f"first={first}", "--engine", f"second={second}", "--out", "out"]
         words += ["--size", size, "--rules", rules, "--games", 2 * pairs]
-        done = run_alak(
-            "tournament", *words, "--concurrency", concurrency, cwd=folder, timeout=None
-        )
-        assert done.returncode == 0, done.stderr
-        report = json.loads(run_alak("report", "out", "--json", cwd=folder).stdout)
+        succeeded("tournament", *words, "--concurrency", concurrency, cwd=folder, timeout=None)
+        report = json.loads(succeeded("report", "out", "--json", cwd=folder).stdout)
     result = report["matches"][0]
     ends = result["elo_low"], result["elo_high"]
     low, high = (

@@ -46,6 +46,15 @@ def wait_until(condition, seconds=60):
         time.sleep(0.02)
 
 
+def refuse_locks(monkeypatch, code):
+    """As a file system that has none does."""
+
+    def refuse(*_):
+        raise OSError(code, "refused")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+
+
 def shell(script, folder, path=ON_PATH):
     """Run lines as a reader would type them. Each must succeed."""
     done = subprocess.run(

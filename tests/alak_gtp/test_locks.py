@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from alak_gtp.locks import LockHeldError, NoLocksError, locked
+from tests.support import refuse_locks
 
 
 def test_a_lock_has_one_holder_at_a_time(tmp_path):
@@ -16,9 +17,6 @@ def test_a_lock_has_one_holder_at_a_time(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="stands in for flock")
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_file_system_without_locks_is_not_taken_for_another_holder(code, tmp_path, monkeypatch):
-    def refuse(*arguments):
-        raise OSError(code, "refused")
-
-    monkeypatch.setattr("fcntl.flock", refuse)
+    refuse_locks(monkeypatch, code)
     with pytest.raises(NoLocksError, match="has no locks"), locked(tmp_path / "lock"):
         pass

@@ -11,6 +11,7 @@ from alak_tournament.events import GameBegan, GameEnded, MovePlayed, Started, Wa
 from alak_tournament.runner import Runner
 from alak_tournament.storage.folder import Folder
 from tests.alak_tournament.running import contents
+from tests.support import refuse_locks
 
 
 def test_it_prints_nothing_and_reports_each_game_and_move_in_order(tmp_path, capfd):
@@ -47,10 +48,7 @@ def test_timed_games_that_outnumber_the_cores_are_warned_of(
 
 
 def test_a_file_system_without_locks_is_named_and_the_games_are_played(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOLCK, "No locks available")
-
-    monkeypatch.setattr("fcntl.flock", refuse)
+    refuse_locks(monkeypatch, errno.ENOLCK)
     assert "has no locks" in warnings_of(out=tmp_path)
     assert len(list(Folder(tmp_path).games())) == 2
 

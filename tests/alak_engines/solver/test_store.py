@@ -9,7 +9,7 @@ from filelock import FileLock
 from alak_engines.solver import cost, store
 from alak_engines.solver.cost import TooLargeError
 from alak_engines.solver.store import obtain_table, table_path
-from tests.support import ALAK
+from tests.support import ALAK, refuse_locks
 
 
 @pytest.fixture(autouse=True)
@@ -98,10 +98,7 @@ def test_it_waits_for_the_holder_of_the_lock_and_uses_its_table(cache, monkeypat
 @pytest.mark.skipif(sys.platform == "win32", reason="stands in for flock")
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
 def test_without_locks_it_says_so_and_still_caches_the_table(code, monkeypatch, caplog):
-    def refuse(*arguments):
-        raise OSError(code, "refused")
-
-    monkeypatch.setattr("fcntl.flock", refuse)
+    refuse_locks(monkeypatch, code)
     assert contents(obtain_table(5, "alak")) == contents(store.cached_table(5, "alak"))
     assert "its file system has no locks" in caplog.text
 
