@@ -35,7 +35,7 @@ PROBE = """
 int probe(unsigned long long bits, int *latch) {
     alak_spin(latch);
     alak_release(latch, 0);
-    return alak_count(bits) + alak_lowest(bits) + alak_highest(bits);
+    return alak_count(bits) + alak_lowest(bits) + alak_highest(bits) + alak_has_avx2();
 }
 """
 MAX_TRANSLATORS = 61  # On Windows, Python refuses a larger pool of processes.

@@ -40,6 +40,24 @@ cdef extern from * nogil:
     #define alak_highest(x) (63 ^ __builtin_clzll(x))
     #define alak_count(x) __builtin_popcountll(x)
     #endif
+    #if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
+    #include <cpuid.h>
+    #define ALAK_MAY_HAVE_AVX2
+    /* __builtin_cpu_supports would do this, but it needs a library that zig does not link. */
+    __attribute__((noinline, cold, unused)) static int alak_detect_avx2(void) {
+        unsigned a, b, c, d;
+        if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX)) return 0;
+        __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+        if ((a & 6) != 6) return 0; /* The system must save both halves of the wide registers. */
+        return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
+    }
+    static inline int alak_has_avx2(void) {
+        static int answer = -1; /* Threads that race to set it all store the same value. */
+        return answer > 0 || (answer < 0 && (answer = alak_detect_avx2()));
+    }
+    #else
+    #define alak_has_avx2() 0
+    #endif
     #define alak_bit(point) (1ULL << (point))
     #define alak_wrap(x) ((unsigned long long)(x))
     /* It spins, since waking a thread takes far longer than the lock is held. */

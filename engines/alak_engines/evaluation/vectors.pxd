@@ -14,13 +14,13 @@ cdef extern from * nogil:
     #define ALAK_KEEP_APART
     #endif
 
-    #if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
+    #ifdef ALAK_MAY_HAVE_AVX2
     #define ALAK_VECTORISED(name, parameters, arguments) \\
         static inline __attribute__((always_inline)) void name##_loops parameters; \\
         __attribute__((target("avx2"), unused)) \\
         static void name##_wide parameters { name##_loops arguments; } \\
         static inline void name parameters { \\
-            if (__builtin_cpu_supports("avx2")) name##_wide arguments; else name##_loops arguments; \\
+            if (alak_has_avx2()) name##_wide arguments; else name##_loops arguments; \\
         } \\
         static inline void name##_loops parameters
     #else
