@@ -135,17 +135,18 @@ class Vetting:
             playing = _ready_to_run(replace(entrant, version=Version(digest, commit)))
         except InputError as error:
             return _failed(entrant, digest, error)
-        conditions, passed, check = self._asked.conditions, None, ""
+        conditions, passed, cause, check = self._asked.conditions, None, "", ""
         if earlier and earlier.good_build == digest and earlier.good_passed:
             passed = True
             if earlier.status == "playing":  # Otherwise the stored check is a rejected version's.
                 check = earlier.check
         elif self._asked.replay_changed or conditions.keep_going:
-            passed, check = quick_check(playing, conditions.size, conditions.rules)
+            cause, check = quick_check(playing, conditions.size, conditions.rules)
+            passed = not cause
         submission = Submission(
             name=entrant.name,
             status="playing",
-            message=_cause_in(check) if passed is False else "",
+            message=cause and f"In a quick check, {cause}.",
             build_log=playing.built.log if playing.built else "",
             check=check,
             good_build=digest,
@@ -184,12 +185,6 @@ def _failed(entrant: Entrant, digest: str, error: InputError) -> _Verdict:
     version = Version(f"failed:{digest}", failure=message)
     submission = Submission(name=entrant.name, status="failed", message=message, build_log=log)
     return _Verdict(replace(entrant, version=version), submission)
-
-
-def _cause_in(check: str) -> str:
-    """Returns the first sentence of a failed check, whose rest is for the entry's owner."""
-    cause = check.splitlines()[0].removeprefix("Failed: ").removesuffix(" Its stderr ended:")
-    return f"In a quick check, {cause}"
 
 
 def _is_regression(latest: Submission, earlier: Submission) -> bool:

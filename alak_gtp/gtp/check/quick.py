@@ -3,6 +3,7 @@
 from collections import deque
 from random import Random
 from time import monotonic
+from typing import NamedTuple
 
 from alak_gtp.engine.spec import EngineSpec
 from alak_gtp.errors import InputError
@@ -21,25 +22,35 @@ _MOVE_SECONDS = 0.01
 _LINES_SHOWN = 24
 
 
-def quick_check(spec: EngineSpec, size: int, rules: str) -> tuple[bool, str]:
-    """Returns whether it can play a tournament, and what to tell its author.
+class QuickCheck(NamedTuple):
+    cause: str  # Why it failed, as in "the engine exited with status 3". Empty if it passed.
+    report: str  # For the engine's author. After a failure it has the stderr and a transcript.
 
-    It plays the starts of a few seeded games against random moves. Speed is not judged.
+    @property
+    def passed(self) -> bool:
+        return not self.cause
+
+
+def quick_check(spec: EngineSpec, size: int, rules: str) -> QuickCheck:
+    """Checks that an engine can play a tournament. Speed is not judged.
+
+    It plays the starts of a few seeded games against random moves.
     """
     try:
         trial = _Trial(Program(spec.launch(), TIMEOUT), Game(size, rules))
     except InputError as error:
-        return False, f"Failed: {error}"
+        return QuickCheck(str(error).partition("\n")[0], f"Failed: {error}")
     except ProcessError as error:
-        return False, f"Failed: the engine {error}."
+        return QuickCheck(f"the engine {error}", f"Failed: the engine {error}.")
     try:
         trial.run(spec)
     except ProcessError as error:
         trial.program.kill()
-        return False, trial.report(error)
+        return trial.failure(error)
     finally:
         trial.program.kill()
-    return True, f"Passed: the engine started, and made {counted(trial.moves, 'legal move')}."
+    moves = counted(trial.moves, "legal move")
+    return QuickCheck("", f"Passed: the engine started, and made {moves}.")
 
 
 class _Trial:
@@ -62,18 +73,19 @@ class _Trial:
             if number < 2 or monotonic() < started + _SLOW_SECONDS:
                 self._play((BLACK, WHITE)[number % 2], number, number // 2 * self._empty.size // 3)
 
-    def report(self, error: ProcessError) -> str:
+    def failure(self, error: ProcessError) -> QuickCheck:
         after = (
             "" if isinstance(error, EngineRefusalError) else f" after `{self.program.last_command}`"
         )
+        cause = f"the engine {error}{after}"
         parts = [
-            with_stderr(f"Failed: the engine {error}{after}.", self.program.process.stderr_tail),
+            with_stderr(f"Failed: {cause}.", self.program.process.stderr_tail),
             "The last that was sent to it (>) and that it printed (<):",
             "\n".join(self._transcript),
             *([f"The referee's board:\n{self._game}"] if self._game.moves else []),
             f"`alak check --size {self._empty.size} --rules {self._empty.rules} SPEC` says more.",
         ]
-        return printable("\n\n".join(parts), keep="\n\t")
+        return QuickCheck(printable(cause), printable("\n\n".join(parts), keep="\n\t"))
 
     def _play(self, colour: Colour, seed: int, opening_length: int) -> None:
         game = self._game = self._empty.copy()

@@ -200,11 +200,12 @@ def test_a_revision_is_the_folder_as_git_has_it(tmp_path):
 )
 def test_the_quick_check_tells_an_author_what_failed(code, words, tmp_path):
     spec = spec_of(written(tmp_path, {"a.c": "#include <stdlib.h>\n" + code}))
-    passed, text = quick_check(spec, 11, "alak")
-    assert (passed, words in text) == (False, True), text
+    check = quick_check(spec, 11, "alak")
+    assert (check.passed, words in check.cause, "\n" in check.cause) == (False, True, False)
+    assert check.cause in check.report
 
 
 def test_the_quick_check_passes_a_sound_engine(tmp_path):
     shutil.copy(DATA / "baseline.c", tmp_path)
     written(tmp_path, {"engine.toml": 'command = "./bot gtp 0 1"'})
-    assert quick_check(spec_of(os.fspath(tmp_path)), 11, "alak")[0]
+    assert quick_check(spec_of(os.fspath(tmp_path)), 11, "alak").passed
