@@ -1,68 +1,111 @@
-"""The manual's links lead somewhere, and its commands run as written."""
+"""The manual's links lead somewhere, and its commands print what it shows.
 
+docs/internals/architecture.md says what is done with each kind of block.
+"""
+
+import doctest
 import re
 
 import pytest
 
-from tests.support import ROOT, shell
+from alak_gtp.cli.main import main
+from tests.support import ON_PATH, ROOT, shell
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These need a screen or a server, or would run the tests again. The starters' tests run their page.
-RUN_ELSEWHERE = re.compile(r"^(gogui|dask|make|cc|python -m benchmarks)\b|^gogui-", re.MULTILINE)
-# What shows that each command has done its job.
-PRINTS = {
-    "cache": r"alak-\d+",
-    "check": r"Passed: \d+ ok, 0 failed",
-    "gtp": r"(?m)^= ([A-Z]1|pass)$",
-    "new": r"Wrote engine\.c",
-    "play": r"Black> ",
-    "problems": r"Wrote \d+ problems|passed \d+ of \d+",
-    "rate": r"Elo [-+]\d+ \(95% interval",
-    "report": r'"standings": \[|name,rank,score,vs_',
-    "review": r"threw away|genmove|(?m:^= [A-Z]1$)",
-    "sgf": r"SZ\[11:1\]",
-    "solve": r"Value: ([BW]\+\d|draw)",
-    "tournament": r"(?s)Standings.*Endings: \d",
-}
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# What these print depends on the clock, the version, or the play of engines that may be retrained.
+VARYING = re.compile(
+    r"alak (tournament|report|rate|tune|problems|--version)|--move-time|\.log|\.csv|learn\.py"
+)
 
 
-def blocks(language):
-    return [
-        pytest.param(block, id=f"{page.name}-{number}")
-        for page in PAGES
-        for number, block in enumerate(
-            re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)
-        )
-        if not RUN_ELSEWHERE.search(block)
-    ]
+def blocks(page, *languages):
+    return [text for language, text in BLOCK.findall(page.read_text()) if language in languages]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def pages_with(*languages):
+    pages = [page for page in PAGES if blocks(page, *languages)]
+    return pytest.mark.parametrize("page", pages, ids=name_of)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text()))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_a_file_and_its_heading(page):
     for name, anchor in re.findall(r"\]\((?!http|;)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / name if name else page
         assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({name_of(page)})" not in README.read_text()] == []
+
+
+def test_the_flags_exist_in_commands_that_cannot_be_run_here(capsys):
+    text = "".join(block for page in PAGES for block in blocks(page, "shell"))
+    commands = re.findall(r'\balak (\w+)([^"\n]*)', re.sub(r"#.*", "", text))
+    assert len(commands) > 10
+    for name, arguments in commands:
+        with pytest.raises(SystemExit):
+            main([name, "--help"])
+        known = re.findall(r"--[\w-]+", capsys.readouterr().out)
+        assert set(re.findall(r"--[\w-]+", arguments)) <= set(known), name
+
+
+@pages_with("pycon")
+def test_python_prints_what_is_shown(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", ON_PATH)
+    outcome = doctest.testfile(str(page), module_relative=False)
+    assert outcome.attempted
+    assert not outcome.failed
+
+
+def outline(line):
+    """The line without what may differ between runs: figures, moves, hashes and spacing."""
+    line = re.sub(r"\b[0-9a-f]{8}\b|\b[A-Z]1\b|[▁-█]+|[-+>]?\d[\d.,]*(?<![.,])", "#", line)
+    return re.sub(r"(above|below|# to) #|(?<= )-(?= )", "#", " ".join(line.split()))
+
+
+def assert_shown(command, shown, printed):
+    shown_lines = shown.strip().splitlines()
+    if VARYING.search(command):
+        lines = {"...", *map(outline, printed.splitlines())}
+        assert [line for line in shown_lines if outline(line) not in lines] == [], printed
+    else:
+        pattern = "".join(
+            r"(.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in shown_lines
+        )
+        assert re.fullmatch(pattern + r"\s*", printed.lstrip() + "\n"), printed
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("script", blocks("sh"))
-def test_commands_run(script, tmp_path):
-    done = shell(script, tmp_path)
-    assert "Traceback" not in done.stderr
-    printed = done.stdout + "".join(file.read_text() for file in tmp_path.glob("*.sgf"))
-    for command in re.findall(r"(?m)(?:^|\| )alak (\w+)", script):
-        assert re.search(PRINTS[command], printed), (command, printed)
-
-
-@pytest.mark.parametrize("session", blocks("console"))
-def test_commands_print_what_is_shown(session, tmp_path):
-    command, _, shown = session.removeprefix("$ ").partition("\n")
-    assert shell(command, tmp_path).stdout.split() == shown.split()
+@pytest.mark.timeout(600)
+@pages_with("console", "sh")
+def test_a_reader_can_follow_the_page_from_the_top(page, tmp_path):
+    folder, offered = tmp_path, ("", "")
+    for language, block in BLOCK.findall(page.read_text()):
+        if language in ("toml", "python") and (named := re.match(r"# (\S+\.\w+)\n", block)):
+            (folder / named[1]).write_text(block)
+        elif language == "sh":
+            assert "Traceback" not in shell(block, folder).stderr
+        elif language == "console":
+            for step in re.split(r"(?m)^\$ ", block)[1:]:
+                command, _, shown = step.partition("\n")
+                if command.startswith("cd "):
+                    folder /= command.removeprefix("cd ")
+                    continue
+                # A reader copies the command that the last one offered, with its own folder's name.
+                printed = shell(f"exec 2>&1\n{command.replace(*offered)}", folder).stdout
+                assert_shown(command, shown, printed)
+                offers = [re.findall(r"(?m)^alak .*", text)[-1:] for text in (shown, printed)]
+                offered = (*offers[0], *offers[1]) if all(offers) else ("", "")

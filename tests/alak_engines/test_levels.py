@@ -89,7 +89,10 @@ def test_a_weak_level_makes_small_mistakes_more_often_than_large_ones():
 
 @pytest.mark.parametrize("name", RATINGS)
 def test_a_rated_engine_plays_as_it_did_when_it_was_rated(name):
-    """If a level fails, recalibrate as docs/levels.md says. The other two must never change."""
+    """If a level fails, recalibrate as docs/internals/engines.md says.
+
+    The other two must never change.
+    """
     assert signature(name) == SIGNATURES[name]
 
 

@@ -215,10 +215,3 @@ def test_the_standalone_starters_play_ours_in_one_tournament(tmp_path):
     for game in games:
         if game["black"] == "random":
             assert not game["result"].startswith("B")
-
-
-@pytest.mark.extended
-@pytest.mark.parametrize("page", ["writing-an-engine.md", "check.md"])
-def test_the_commands_in_the_docs_run(page, tmp_path):
-    script = "".join(blocks(ROOT / "docs" / page, "sh")).replace(".toml\n", ".toml --games 2\n")
-    assert "Passed: " in shell(script, tmp_path).stdout

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import tomllib
 
 import pytest
 
@@ -25,10 +24,10 @@ RESUBMITTED = {"cy.c": c_engine(), "bo.zip": {"bot.py": "bo's secret ("}, "ed.py
 @pytest.mark.timeout(600)
 def test_a_class_from_its_submissions_to_its_grades(tmp_path):
     guide = (ROOT / "docs" / "contest.md").read_text()
-    set_up, config, play, publish = re.findall(r"(?s)```(?:toml|bash)\n(.*?)```", guide)
-    shell(set_up, tmp_path)
+    play, publish = re.search(r"(?s)```shell\n(.*?)```", guide)[1].splitlines()
+    shell("alak new contest spring", tmp_path)
     home = tmp_path / "spring"
-    assert tomllib.loads((home / "contest.toml").read_text()) == tomllib.loads(config)
+    config = (home / "contest.toml").read_text()
     (home / "contest.toml").write_text(f"{config}margin = 10\n")  # The machine may be busy.
 
     hand_in(home / "entries", ENTRIES)

@@ -189,7 +189,7 @@ def test_an_engine_gets_the_environment_that_it_would_locally(cluster, tmp_path,
 
 
 def test_the_manuals_commands_listen_on_loopback_alone(cluster):
-    manual = (ROOT / "docs" / "referee.md").read_text()
+    manual = (ROOT / "docs" / "cluster.md").read_text()
     commands = re.findall(r"^dask .*", manual, flags=re.MULTILINE)
     assert len(commands) == 2
     assert all(flag.replace("=", " ") in command for flag in LOOPBACK for command in commands)
