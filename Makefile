@@ -9,6 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile
 INSTALL := ALAK_INTERPRETED=1 $(BIN)/pip install --quiet --no-build-isolation \
 	--config-settings editable_mode=compat
 
+IS_COMPILED := from alak_gtp.native.compilation import is_compiled; exit(not is_compiled())
 PAGE_TYPES := alak_gtp/web/page/messages.d.ts
 
 .PHONY: build demo test test-extended lint page-types clean
@@ -68,7 +69,8 @@ endif
 	$(INSTALL) --editable '.[$*]'
 	touch $@
 
+# A build that compiled nothing, offline perhaps, is tried again the next time.
 .venv/kernels: .venv/tools setup.py $(KERNELS)
 	@echo 'Compiling the kernels'
 	$(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
+	if $(BIN)/python -c '$(IS_COMPILED)'; then touch $@; fi

@@ -22,4 +22,10 @@ def new_environment(folder):
 
 
 def pip_install(programs, *words, **environment):
-    run(programs / "pip", "install", "--no-compile", *words, **environment)
+    """Returns what pip printed."""
+    done = run(programs / "pip", "install", "--no-compile", *words, **environment)
+    return done.stdout + done.stderr
+
+
+def conda_install(folder, *words):
+    run("micromamba", "create", "--quiet", "--yes", "-c", "conda-forge", "-p", folder, *words)

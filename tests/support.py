@@ -89,6 +89,11 @@ def succeeded(*words, **options):
     return done
 
 
+def bench():
+    """Returns what `alak bench` finds on this machine."""
+    return json.loads(succeeded("bench", "--json").stdout)
+
+
 def gtp_replies(script, *words, **options):
     """Pipe a script, text or bytes, through `alak gtp`, and return the replies in order."""
     data = script.encode() if isinstance(script, str) else script

@@ -1,6 +1,7 @@
 """The package as users get it: installed outside the checkout, with and without a compiler."""
 
 import json
+import os
 import shutil
 import sys
 import tarfile
@@ -10,7 +11,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from tests.installing import new_environment, pip_install, run
-from tests.support import ROOT
+from tests.support import ROOT, bench
 
 pytestmark = [pytest.mark.extended, pytest.mark.timeout(1200)]
 
@@ -81,11 +82,23 @@ def use_beside_modules_with_common_names(programs, folder):
     return run(alak, "gtp", input="version\n", cwd=folder).stdout, tournament.stderr
 
 
-@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
-def test_an_install_runs_compiled(kind, source, built, programs, tmp_path):
-    requirement = f"git+{source.as_uri()}" if kind == "git" else built[kind]
-    pip_install(programs, "--no-cache-dir", requirement)
+def test_a_wheel_built_from_the_sdist_runs_compiled(built, programs, tmp_path):
+    pip_install(programs, built["wheel"])
     assert "interpreted" not in "".join(use_beside_modules_with_common_names(programs, tmp_path))
+
+
+@pytest.mark.parametrize("kind", ["sdist", "git"])
+def test_without_a_compiler_the_build_borrows_zig(kind, source, built, programs, tmp_path):
+    requirement, path = built["sdist"], str(programs)
+    if kind == "git":
+        (tmp_path / "git").symlink_to(shutil.which("git"))
+        requirement, path = f"git+{source.as_uri()}", f"{programs}{os.pathsep}{tmp_path}"
+    log = pip_install(programs, "--verbose", "--no-cache-dir", requirement, PATH=path)
+    assert "ziglang cc" in log
+    assert "ziglang" not in run(programs / "pip", "list").stdout
+    assert "interpreted" not in "".join(use_beside_modules_with_common_names(programs, tmp_path))
+    installed = json.loads(run(programs / "alak", "bench", "--json", cwd=tmp_path).stdout)
+    assert installed["signature"] == bench()["signature"]
 
 
 def test_an_editable_install_runs_compiled(source, programs, tmp_path):
@@ -94,8 +107,11 @@ def test_an_editable_install_runs_compiled(source, programs, tmp_path):
     assert "interpreted" not in "".join(use_beside_modules_with_common_names(programs, tmp_path))
 
 
-def test_without_a_compiler_it_runs_interpreted_and_says_so(built, programs, tmp_path):
-    pip_install(programs, "--no-cache-dir", built["sdist"], CC="no-such-compiler")
+def test_offline_without_a_compiler_it_runs_interpreted_and_says_so(built, programs, tmp_path):
+    wheels = tmp_path / "wheels"
+    run(programs / "pip", "download", "--dest", wheels, "setuptools", "cython")
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
+    pip_install(programs, "--no-cache-dir", built["sdist"], PATH=str(programs), **offline)
     version, warnings = use_beside_modules_with_common_names(programs, tmp_path)
     assert "interpreted" in version
     assert "interpreted" in warnings
