@@ -22,7 +22,7 @@ _RUNTIME = os.path.join(_PACKAGE, "_cython_runtime" + _EXTENSION)  # Every compi
 @cache
 def is_compiled() -> bool:
     """Returns whether every kernel has an up-to-date extension, and the user lets it run."""
-    if os.environ.get("ALAK_INTERPRETED") == "1":
+    if _is_interpreter_asked_for():
         return False
     kernels = _modules(_kernel_packages(), ".py").values()
     builds = {source: source.removesuffix(".py") + _EXTENSION for source in kernels}
@@ -32,6 +32,29 @@ def is_compiled() -> bool:
         warn(f"{stale} changed: running interpreted until `make build`")
         return False
     return True
+
+
+def interpreted_warning() -> str:
+    """Returns what to tell a user whose kernels are not compiled: why not, and what to do."""
+    import sysconfig
+
+    if _is_interpreter_asked_for():
+        advice = "ALAK_INTERPRETED=1 asks for that. Unset it for full speed."
+    elif not os.path.exists(os.path.join(sysconfig.get_path("include"), "Python.h")):
+        advice = (
+            "It could not be compiled, since this Python has no C headers. Install them (on Debian "
+            "or Ubuntu, python3-dev), then install Alak again. Give pip --force-reinstall "
+            "--no-cache-dir."
+        )
+    elif _is_checkout():
+        advice = "Run `make build` or `pip install --verbose --editable .` to compile it."
+    else:
+        advice = (
+            "It was not compiled when it was installed. Install it again while online, so that it "
+            "can fetch a compiler. Give pip --force-reinstall --no-cache-dir, and --verbose to see "
+            "any error."
+        )
+    return f"Alak is running interpreted, so its engines are far slower and weaker. {advice}"
 
 
 def prepare_kernel_folder(folder: str) -> None:
@@ -84,10 +107,18 @@ def _headers() -> dict[str, str]:
     return _modules({"alak_gtp.native": _HERE} | kernels | above, ".pxd")
 
 
+def _is_interpreter_asked_for() -> bool:
+    return os.environ.get("ALAK_INTERPRETED") == "1"
+
+
+def _is_checkout() -> bool:
+    root = os.path.dirname(_PACKAGE)
+    return all(os.path.exists(os.path.join(root, name)) for name in ("setup.py", "Makefile"))
+
+
 def _edited_since_built(builds: dict[str, str]) -> str | None:
     # An installer gives files arbitrary times, so only a checkout's are compared.
-    root = os.path.dirname(_PACKAGE)
-    if not all(os.path.exists(os.path.join(root, name)) for name in ("setup.py", "Makefile")):
+    if not _is_checkout():
         return None
     newest_header = max(_headers().values(), key=os.path.getmtime)
     for source, build in builds.items():

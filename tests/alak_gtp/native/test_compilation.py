@@ -1,23 +1,19 @@
 import os
-import shutil
 import subprocess
 import sys
 import time
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 
-from tests.support import ROOT, run_alak
+from alak_gtp.native import compilation
+from tests.building import copy_checkout
+from tests.support import run_alak
 
 
 @pytest.fixture
 def checkout(tmp_path):
-    folder = tmp_path / "a checkout"
-    for name in ("alak_gtp", "engines"):
-        shutil.copytree(ROOT / name, folder / name)
-    for name in ("setup.py", "Makefile", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    (folder / "tournament").mkdir()
-    return folder
+    return copy_checkout(tmp_path / "a checkout")
 
 
 def version_in(folder):
@@ -53,7 +49,7 @@ def test_a_stale_extension_never_hides_an_edit(checkout, edited):
 
 @pytest.mark.parametrize("missing", ["bitboard", "sweeps", "_cython_runtime"])
 def test_one_missing_extension_makes_all_run_interpreted(checkout, missing):
-    next(checkout.rglob(f"{missing}.*.so")).unlink()
+    next(checkout.rglob(missing + EXTENSION_SUFFIXES[0])).unlink()
     assert "interpreted" in version_in(checkout)[0]
 
 
@@ -61,14 +57,19 @@ def test_the_interpreter_can_be_asked_for():
     assert "interpreted" in run_alak("--version", ALAK_INTERPRETED="1").stdout
 
 
-@pytest.mark.extended
-def test_a_compiler_that_refuses_popcnt_still_builds(checkout):
-    """As Apple's does when it builds for Intel and ARM at once."""
-    compiler = checkout.parent / "picky-cc"
-    compiler.write_text('#!/bin/sh\ncase "$*" in *-mpopcnt*) exit 1;; esac\nexec cc "$@" -O0\n')
-    compiler.chmod(0o755)
-    for extension in list(checkout.rglob("*.so")):
-        extension.unlink()
-    command = [sys.executable, "setup.py", "build_ext", "--inplace"]
-    subprocess.run(command, check=True, cwd=checkout, env=os.environ | {"CC": str(compiler)})
-    assert "interpreted" not in version_in(checkout)[0]
+@pytest.mark.parametrize(
+    ("asked", "headers", "in_checkout", "advice"),
+    [
+        ("1", True, False, "Unset it"),
+        ("", False, False, "python3-dev"),
+        ("", True, True, "make build"),
+        ("", True, False, "again while online"),
+    ],
+)
+def test_the_warning_says_what_to_do(monkeypatch, tmp_path, asked, headers, in_checkout, advice):
+    monkeypatch.setenv("ALAK_INTERPRETED", asked)
+    monkeypatch.setattr("sysconfig.get_path", lambda _: tmp_path)
+    monkeypatch.setattr(compilation, "_is_checkout", lambda: in_checkout)
+    if headers:
+        (tmp_path / "Python.h").touch()
+    assert advice in compilation.interpreted_warning()
