@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from tests.alak_gtp.web.test_server import ask, move_by
 from tests.alak_tournament.running import FAULTY, ids, lines_of, records
-from tests.support import wait_until
+from tests.support import bench, wait_until
 from tests.wine import Wine, windows_path
 
 pytestmark = [pytest.mark.extended, pytest.mark.timeout(900)]
@@ -73,6 +73,12 @@ def first_line(process):
         except TimeoutError:
             process.kill()
             raise
+
+
+def test_its_kernels_are_compiled_and_have_this_machines_signature(wine):
+    there = json.loads(wine.run(*ALAK, "bench", "--json"))
+    assert there["compiled"]
+    assert there["signature"] == bench()["signature"]
 
 
 def test_a_tournament_survives_faulty_engines(wine, tmp_path):

@@ -1,6 +1,7 @@
-"""Python for Windows, under Wine, running this checkout with its kernels interpreted."""
+"""Python for Windows, under Wine, running a copy of this checkout with kernels that zig built."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 
 import psutil
 
+from tests.building import SOURCES, copy_checkout, cross_compile, import_roots
+from tests.installing import conda_install
 from tests.support import ROOT
 
 # Later pydantics need a DLL that Wine 8 lacks. pip would not see that click needs colorama there.
@@ -24,7 +27,8 @@ class Wine:
     def __init__(self, home):
         self.home = home
         self.python = windows_path(home / "py" / "python.exe")
-        roots = [home / "site", ROOT, ROOT / "engines", ROOT / "tournament"]
+        self.checkout = home / "checkout"
+        roots = [home / "site", *import_roots(self.checkout)]
         self.environment = {
             name: value
             for name, value in os.environ.items()
@@ -42,13 +46,26 @@ class Wine:
 
     def install(self):
         if not (python := self.home / "py").exists():
-            create = "micromamba create -qy --platform win-64 -c conda-forge python=3.11 -p"
-            subprocess.run([*create.split(), python], check=True)
+            conda_install(python, "--platform=win-64", "python=3.11")
         if not (site := self.home / "site").exists():
             needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
             flags = "-q --no-compile --platform win_amd64 --python-version 3.11 --only-binary :all:"
             pip = [sys.executable, "-m", "pip", "install", *flags.split(), "--target", site]
             subprocess.run([*pip, *needed, *FOR_WINE], check=True)
+        self._compile(python)
+
+    def _compile(self, python):
+        """Zig for Windows does not run under Wine, so zig for Linux stands in."""
+        for name in SOURCES:
+            shutil.rmtree(self.checkout / name, ignore_errors=True)
+        cross_compile(
+            copy_checkout(self.checkout),
+            *("--include-dirs", python / "include"),
+            *("--library-dirs", python / "libs", "--libraries", "python311"),
+            target="x86_64-windows-gnu",
+            platform="win-amd64",
+            suffix=".cp311-win_amd64.pyd",
+        )
 
     @contextmanager
     def running(self):
@@ -66,6 +83,7 @@ class Wine:
         """Python fails to start unless all three streams are pipes."""
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = ["wine", self.python, *map(str, words)]
+        cwd = cwd or self.checkout  # Python would else import the original from the current folder.
         with subprocess.Popen(
             command, cwd=cwd, env=self.environment, encoding="utf-8", **pipes
         ) as process:
