@@ -44,7 +44,7 @@ def test_timed_games_that_outnumber_the_cores_are_warned_of(
 ):
     monkeypatch.setattr("alak_tournament.runner.usable_cores", lambda: 1)
     warnings = warnings_of(out=tmp_path, concurrency=2, **{limit: 5})
-    assert ("2 timed games at once outnumber the 1 core" in warnings) == is_warned
+    assert ("2 timed games are played at once on 1 core" in warnings) == is_warned
 
 
 def test_a_file_system_without_locks_is_named_and_the_games_are_played(tmp_path, monkeypatch):

@@ -1,16 +1,17 @@
-"""Engines' names, compared as they look.
+"""Compares engines' names, and turns them into file names.
 
 An accented letter can be one character or two. Keyboards type the first form, and macOS saves
 files in the second. A name is stored as it was first given, and either form finds it.
 """
 
+import re
 from collections.abc import Collection
 from typing import Any
 from unicodedata import normalize
 
 
 def composed(value: Any) -> Any:
-    """Returns text, or a JSON value with text in it, in the form that is fit for comparing."""
+    """Returns a string, or a JSON value, with all its text in Unicode's composed form (NFC)."""
     if isinstance(value, dict):
         return {composed(key): composed(each) for key, each in value.items()}
     if isinstance(value, list):
@@ -28,3 +29,8 @@ def spelled_as(name: str, known: Collection[str]) -> str:
 def unicode_forms(path: str) -> tuple[str, ...]:
     """Returns both forms of a path, since Linux and Windows find only the one that was saved."""
     return path, normalize("NFC", path), normalize("NFD", path)
+
+
+def slug(name: str) -> str:
+    """Returns the start of an engine's name, in characters that a file name can hold."""
+    return re.sub(r"[^\w.-]+", "_", name)[:24]

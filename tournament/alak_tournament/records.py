@@ -22,7 +22,7 @@ class Forfeit(StrEnum):
 
     @property
     def letter(self) -> str:
-        """As in SGF's `B+R`."""
+        """Its letter in an SGF result, such as the R of `B+R`."""
         return {Forfeit.RESIGN: "R", Forfeit.TIMEOUT: "T"}.get(self, "F")
 
 
@@ -31,6 +31,8 @@ FAULTS = FORFEITS - {Forfeit.RESIGN}
 ADJUDICATION = "adjudication"  # The one `reason` that is neither the rules' nor a forfeit.
 VOID = "Void"  # SGF's `result` for a game that nobody won: here, neither engine started.
 NEITHER_STARTED = "Neither engine started, so both lose."  # The `detail` of such a game.
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 Search = dict[str, Any]  # Any of `margin`, from the mover's side, `depth` and `nodes`.
 
@@ -63,10 +65,10 @@ class GameRecord:
     seconds: tuple[float, float]
     result: str
     reason: str
-    detail: str = ""  # For a forfeit: what happened,
-    stderr: str = ""  # and the last that the engine wrote.
-    move_seconds: list[float] | None = None  # For each move after the opening,
-    searches: list[Search | None] | None = None  # and what its engine said that it found.
+    detail: str = ""  # For a forfeit: what happened.
+    stderr: str = ""  # For a forfeit: the end of the engine's stderr.
+    move_seconds: list[float] | None = None  # For each move after the opening.
+    searches: list[Search | None] | None = None  # For the same moves, what the mover reported.
     cpu_seconds: tuple[float, float] | None = None
     worker: str = ""
     peak_memory: tuple[float, float] | None = None  # In MB, since each engine was started.
@@ -100,11 +102,11 @@ class GameRecord:
 
     @property
     def guilty(self) -> str:
-        """The one engine that forfeited, or else nothing."""
+        """The name of the engine that forfeited, or "" if neither or both did."""
         if self.reason not in FORFEITS or self.is_double_forfeit:
             return ""
         return self.white if self.black_half_points else self.black
 
     def to_line(self) -> bytes:
         fields = {key: value for key, value in vars(self).items() if value not in ("", None)}
-        return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+        return _ENCODER.encode(fields).encode() + b"\n"

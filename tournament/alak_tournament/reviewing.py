@@ -34,12 +34,13 @@ class FolderGames(GameCollection):
         chosen = sorted(known if wanted is None else wanted)
         if missing := [id for id in chosen if id not in known]:
             raise InputError(
-                f"{path} has no game {missing[0]}: its ids lie from {min(known)} to {max(known)}"
+                f"{path} has no game {missing[0]}: its games are numbered "
+                f"from {min(known)} to {max(known)}"
             )
         super().__init__([played_game(self._records[id]) for id in chosen])
 
     def review(self, spec: EngineSpec, seconds: float, show: Show) -> list[GameReview]:
-        """Also draws the findings in report.html."""
+        """Reviews the games, keeps the findings, and writes report.html again to show them."""
         reviews = self.review_and_keep(spec, seconds, show)
         try:
             rebuild(self._folder)
@@ -55,18 +56,19 @@ class FolderGames(GameCollection):
     ) -> list[GameReview]:
         """Reviews the games that reviews.jsonl lacks, and adds them to it."""
         self._kept = Reviews(self._folder.path)
-        # This tells a judge that the user named from any other, and from its earlier builds.
-        self._build = "" if spec == DEFAULT_JUDGE else digest(f"{spec} {fingerprint(spec)}").hex()
+        # Findings are kept for each judge and build. The default judge needs no tag.
+        is_default = spec == DEFAULT_JUDGE
+        self._judge_tag = "" if is_default else digest(f"{spec} {fingerprint(spec)}").hex()
         return super().review(spec, seconds, show)
 
     def _review_game(
         self, played: PlayedGame, judge: Judge, on_finding: Callable[[Finding], None]
     ) -> GameReview:
         record, key = self._records[played.id], EXACT
-        findings = None if self._build else self._kept.findings(record, key)
+        findings = None if self._judge_tag else self._kept.findings(record, key)
         if not _is_explained(findings):
             if not judge.is_exact(record.size, record.rules):
-                key = f"{judge.effort} {self._build}".strip()
+                key = f"{judge.effort} {self._judge_tag}".strip()
             findings = self._kept.findings(record, key)
         if _is_explained(findings):
             return GameReview(played, findings, judge.effort)
@@ -79,5 +81,5 @@ class FolderGames(GameCollection):
 
 
 def _is_explained(findings: list[Finding] | None) -> TypeGuard[list[Finding]]:
-    """Release 2 kept no refutations, so its games with a mistake are reviewed again."""
+    """Returns whether there are findings, with every mistake explained. Release 2's lack that."""
     return findings is not None and all(each.good for each in findings if each.is_mistake)

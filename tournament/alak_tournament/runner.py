@@ -3,39 +3,45 @@
 It prints nothing. All that happens goes to its listener.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 from alak_gtp.engine.code.fingerprints import fingerprint
 from alak_gtp.errors import RunError, WarnOnce
 from alak_gtp.native.compilation import is_compiled
 from alak_gtp.system.machine import usable_cores
+from alak_gtp.system.shell import quoted
 from alak_gtp.system.text import counted
 from alak_tournament.events import Event, GameEnded, Listener, Started, Tick, Warned
-from alak_tournament.logs import write_logs
-from alak_tournament.pools.cluster import ClusterPool
+from alak_tournament.logs import LogText
 from alak_tournament.pools.local import LocalPool
 from alak_tournament.pools.pool import Pool
 from alak_tournament.records import Forfeit, GameRecord
-from alak_tournament.reports.outputs import withdraw_files, write_files
-from alak_tournament.scheduling.schedule import Batcher, Variation
+from alak_tournament.reports.outputs import mark_outdated, write_files
+from alak_tournament.scheduling.batcher import Batcher
+from alak_tournament.scheduling.schedule import Variation
 from alak_tournament.settings import Settings
 from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.summary import Summary, summarise
 from alak_tournament.statistics.tally import Tally
 from alak_tournament.storage.default_folder import default_folder
-from alak_tournament.storage.folder import Folder, RecordWriter, writing_in
+from alak_tournament.storage.folder import Folder, writing_in
 from alak_tournament.storage.live import Live, broadcasting
+from alak_tournament.storage.log_files import write_logs
 from alak_tournament.storage.manifest import describe
+from alak_tournament.storage.replaced import next_replaced_folder, remove_leftovers
 from alak_tournament.storage.resuming import Resumption
+from alak_tournament.storage.writer import RecordWriter
 from alak_tournament.vetting import Vetting
 
 
 class Runner:
-    """One run. `reports_moves` adds `GameBegan` and `MovePlayed` events, at some cost in speed.
+    """One run of a tournament.
 
-    `vary` may change each fixture as it is dealt.
+    `reports_moves` adds `GameBegan` and `MovePlayed` events, at some cost in speed. `vary` may
+    change each fixture just before it is sent to a worker.
     """
 
     def __init__(
@@ -64,77 +70,87 @@ class Runner:
     def run(self) -> Summary:
         settings, folder = self._settings, self.folder
         with folder.claimed() as is_locked, ExitStack() as stack:
-            past = Resumption(folder, settings, self._manifest, self._tally)
-            folder.tidy()
-            missing = 0 if self._is_over() else past.schedule.count_missing(past.played)
-            self._tell(Started(settings, folder.path, self._tally, missing))
+            resumption = Resumption(folder, settings, self._manifest, self._tally)
+            remove_leftovers(folder)
+            missing = 0 if self._is_over() else resumption.schedule.count_missing(resumption.played)
+            self._emit(Started(settings, folder.path, self._tally, missing))
             total = self._tally.games + missing
-            stack.enter_context(broadcasting(folder, lambda: self._look(total)))
+            stack.enter_context(broadcasting(folder, lambda: self._snapshot(total)))
             if not is_locked:
                 self._warn(
                     f"The file system of {folder.path} has no locks, so nothing keeps a second "
                     "tournament out of that folder. Run only one there."
                 )
-            for name in past.leavers:
+            for name in resumption.newly_dropped:
                 self._warn(
-                    f"{name} is left out. Its games are kept, and count again if it returns."
+                    f"{name} is no longer entered. Its games are kept, and count if it returns."
                 )
             for warning in settings.warnings:
                 self._warn(warning)
             if missing:
-                self._play(past, missing)
+                self._play(resumption, missing)
             else:
                 with writing_in(folder.path):
                     self._vetting.keep(folder)
-                    if past.manifest != folder.manifest():  # As when an engine is dropped.
-                        withdraw_files(folder)
-                        past.finish()
+                    if resumption.manifest != folder.manifest():  # As when an engine is dropped.
+                        mark_outdated(folder)
+                        resumption.finish()
             summary = summarise(self._tally, settings.sprt, settings.anchor)
-            past.manifest.finish_run({row.name: row.rank for row in summary.standings if row.rank})
-            # The manifest is saved last, so that after a stop here --replay is not redone.
-            write_files(folder, summary, past.manifest)
+            ranks = {row.name: row.rank for row in summary.standings if row.rank}
+            resumption.manifest.finish_run(ranks)
+            # The run is saved as finished last. Until then, repeating a --replay only resumes it.
+            write_files(folder, summary, resumption.manifest)
             with writing_in(folder.path):
-                past.finish()
+                resumption.finish()
         return summary
 
-    def _play(self, past: Resumption, missing: int) -> None:
-        for warning in _warnings(self._settings, past, missing):
+    def _play(self, resumption: Resumption, missing: int) -> None:
+        for warning in _warnings_before_play(self._settings, resumption, missing):
             self._warn(warning)
-        fixtures = past.schedule.missing_fixtures(past.played)
+        fixtures = resumption.schedule.missing_fixtures(resumption.played)
         if self._vary:
             fixtures = map(self._vary, fixtures)
         with closing(self._new_pool(missing)) as pool:
             self._pool = pool
             for warning in pool.prepare():
                 self._warn(warning)
-            if games := past.games_to_set_aside:
+            if games := resumption.games_to_set_aside:
+                names = resumption.replayed
                 self._warn(
-                    f"{counted(games, 'earlier game')} of {' and '.join(sorted(past.replayed))} "
-                    f"will no longer count. See {self.folder.next_aside(past.replayed).path}"
+                    f"{counted(games, 'earlier game')} of {' and '.join(sorted(names))} "
+                    "will no longer count. The records are kept in "
+                    f"{next_replaced_folder(self.folder, names).path}"
                 )
-            withdraw_files(self.folder)
-            with writing_in(self.folder.path), closing(past.begin()) as writer:
+            mark_outdated(self.folder)
+            with writing_in(self.folder.path), closing(resumption.begin()) as writer:
                 self._vetting.keep(self.folder)
-                self._record_games(pool, Batcher(fixtures, missing, bool(self._test)), writer)
+                log = partial(write_logs, self.folder.path, resumption.manifest.log_numbers)
+                batcher = Batcher(fixtures, missing, stays_in_order=bool(self._test))
+                self._record_games(pool, batcher, writer, log)
                 self._pool = None
                 last = pool.finish()
-                write_logs(self.folder.path, self._settings.names, last.logs)
+                log(last.logs)
             for event in last.events:
-                self._tell(event)
+                self._emit(event)
 
-    def _record_games(self, pool: Pool, batcher: Batcher, writer: RecordWriter) -> None:
-        settings, folder = self._settings, self.folder
+    def _record_games(
+        self,
+        pool: Pool,
+        batcher: Batcher,
+        writer: RecordWriter,
+        log: Callable[[Iterable[LogText]], None],
+    ) -> None:
         for delivery in pool.play(batcher):
             batcher.record_timing(delivery.games, delivery.seconds)
-            write_logs(folder.path, settings.names, delivery.logs)
+            log(delivery.logs)
             for event in delivery.events or [Tick()]:
                 if not isinstance(event, GameEnded):
-                    self._tell(event)
+                    self._emit(event)
                     continue
                 writer.append(event.record)
                 batcher.record_end(event.record.id)
                 self._tally.add(event.record)
-                self._tell(event)
+                self._emit(event)
                 if event.record.is_fault:
                     self._check_not_rebuilt(event.record)
                 if self._is_over():
@@ -152,45 +168,52 @@ class Runner:
         if fingerprint(entrant) != self._manifest.builds[name]:
             problem = f"{name} needs a restart, but its code has changed since play began"
             if not self._conditions.keep_going:
-                raise RunError(problem)
-            self._warn(f"{problem}. It plays on; --replay would give it games of one build.")
+                raise RunError(f"{problem}. Put the old code back, or add --replay {quoted(name)}")
+            self._warn(
+                f"{problem}. It plays on with the new code. To play all its games with that, "
+                f"run again with --replay {quoted(name)}"
+            )
 
     def _is_over(self) -> bool:
         return self._test is not None and self._test.is_over()
 
-    def _look(self, total: int) -> Live:
+    def _snapshot(self, total: int) -> Live:
         games = pool.live_games() if (pool := self._pool) else []
         return Live(played=self._tally.games, total=total, games=games)
 
     def _new_pool(self, missing: int) -> Pool:
         if address := self._settings.cluster:
+            from alak_tournament.pools.cluster import ClusterPool  # It is slow to import.
+
             builds, allow_rebuilt = self._manifest.builds, self._settings.allow_rebuilt
             return ClusterPool(self._conditions, address, builds, self._warn, allow_rebuilt)
         return LocalPool(self._conditions, min(self._settings.concurrency, missing), self._warn)
 
-    def _tell(self, event: Event) -> None:
+    def _emit(self, event: Event) -> None:
         if isinstance(event, Warned):
             self._warn(event.message)
         else:
             self._listener(event)
 
 
-def _warnings(settings: Settings, past: Resumption, missing: int) -> Iterator[str]:
+def _warnings_before_play(
+    settings: Settings, resumption: Resumption, missing: int
+) -> Iterator[str]:
     if not is_compiled():
         yield (
             "Alak is running interpreted, so its searching engines are far slower and "
-            "weaker. Install it where there is a C compiler to get the compiled ones."
+            "weaker. To get the compiled ones, install a C compiler, and then Alak again."
         )
-    if past.is_torn:
+    if resumption.is_torn:
         yield "The last record was cut short, so that game will be played again."
     if settings.openings and len(settings.openings) < settings.games // 2:
         yield (
-            f"Each pairing has {settings.games // 2:,} pairs but the list only "
-            f"{len(settings.openings):,} openings, so they will repeat."
+            f"Each pairing needs {settings.games // 2:,} openings, one for each pair of games, but "
+            f"the list has only {len(settings.openings):,}, so they will repeat."
         )
     at_once, cores = min(settings.concurrency, missing), usable_cores()
     if settings.conditions.is_timed and not settings.cluster and at_once > cores:
         yield (
-            f"{at_once} timed games at once outnumber the {counted(cores, 'core')} here, so "
-            f"engines get less time than their clocks show. Lower concurrency to {cores}."
+            f"{at_once} timed games are played at once on {counted(cores, 'core')}, so engines "
+            f"get less time than their clocks show. Lower concurrency to {cores}."
         )

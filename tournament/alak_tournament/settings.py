@@ -34,8 +34,8 @@ class Entrant(EngineSpec):
     time: TimeControl | None = None
     nodes: int | None = None
     depth: int | None = None
-    pace: float | None = None  # What an `engine` with no other limit is asked to spend on a move.
-    margin: float = 0.2  # How far it may overrun its time. Configs and folders fix this name.
+    pace: float | None = None  # Seconds a move for an `engine` with no limit. It is not enforced.
+    margin: float = 0.2  # Seconds by which it may overrun its time. The name is a config key.
     hang_timeout: float = 30
     setup_timeout: float = 15
     version: Version | None = None  # Once it has been vetted.
@@ -54,7 +54,7 @@ class Entrant(EngineSpec):
 
     @property
     def file_in_play(self) -> str:
-        """The path of the Python file that is loaded, or nothing if it is no such engine."""
+        """The path of the Python file that is loaded, or "" for any other kind of engine."""
         if self.kept_file:
             return self.kept_file
         return os.path.join(self.working_folder, file.path) if (file := self.file) else ""
@@ -90,7 +90,7 @@ class Adjudication:
 
 @dataclass(frozen=True)
 class Anchor:
-    """Fixes the scale of a table of ratings."""
+    """An engine whose rating is given, and from which the others are measured."""
 
     name: str
     elo: float
@@ -128,11 +128,11 @@ class Settings:
     out: str | None = None
     allow_rebuilt: bool = False
     replay: tuple[str, ...] = ()  # Engines whose games are set aside and played again.
-    replay_changed: bool = False  # Do that for every engine that has changed.
+    replay_changed: bool = False  # Replay every engine that has changed.
     anchor: Anchor | None = None
     fail_on: tuple[str, ...] = ()
-    is_demo: bool = False  # Nothing was asked for, so a finished folder is not the answer.
-    warnings: tuple[str, ...] = ()  # Of keys that will not do what they seem to, and of entries.
+    is_demo: bool = False  # Run with no arguments, so it plays again once it has finished.
+    warnings: tuple[str, ...] = ()  # About keys that have no effect, and entries that had trouble.
 
     @property
     def names(self) -> list[str]:

@@ -84,10 +84,10 @@ def test_options_reach_the_command_line(load):
         (ENGINES + "size = 19", "move it above the first [[engine]]"),
         ("size = 60" + ENGINES, "size: a board has 1 to 52 points"),
         ("games = true" + ENGINES, "games: write a number"),
-        ("games = 2.5" + ENGINES, "games: '2.5' will not do; write a whole number"),
-        ("games = 0" + ENGINES, "games: '0' will not do; it should be greater than or equal to 1"),
+        ("games = 2.5" + ENGINES, "games: '2.5' is not valid; write a whole number"),
+        ("games = 0" + ENGINES, "games: '0' is not valid; it should be greater than or equal to 1"),
         ("games = 99999999" + ENGINES, "at most 10,000,000"),
-        ("komi = nan" + ENGINES, "komi: 'nan' will not do"),
+        ("komi = nan" + ENGINES, "komi: 'nan' is not valid"),
         ('rules = "alek"' + ENGINES, "Did you mean 'alak'?"),
         ("clock = 10+0.1" + ENGINES, "put text in quotes"),
         ('clock = "1:00"' + ENGINES, "clock: '1:00' is not BASE+INCREMENT"),
@@ -164,11 +164,16 @@ def test_the_keys_for_logs_forfeits_and_gates_read_as_their_flags(load):
 
 def test_a_limit_that_does_not_reach_an_engine_is_warned_of(load):
     (warning,) = load(ENGINES, nodes=100).warnings
-    assert "nodes does not reach mïne" in warning
+    assert "nodes does not apply to mïne" in warning
     assert load(ENGINES.replace("--gtp", "--nodes 100"), nodes=100).warnings == ()
     assert load(ENGINES).warnings == ()
     (warning,) = load('engines = ["level-3", "mcts"]', depth=2).warnings
-    assert "depth does not reach level-3" in warning
+    assert "depth does not apply to level-3" in warning
+
+
+def test_assume_rules_is_for_every_engine_unless_one_has_its_own(load):
+    entrants = load(ENGINES + "assume_rules = false", assume_rules=True).conditions.entrants
+    assert [each.assume_rules for each in entrants] == [True, False]
 
 
 def tables(model, values):

@@ -158,7 +158,7 @@ def test_an_object_in_place_of_an_engine_gets_advice(engines, advice):
 
 
 def test_two_anchors_from_python_are_refused():
-    with pytest.raises(InputError, match="one engine fixes the scale"):
+    with pytest.raises(InputError, match="give only one engine"):
         run_tournament(engines=["greedy", "random"], anchor={"greedy": 1, "random": 2})
 
 

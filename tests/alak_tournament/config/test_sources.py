@@ -58,6 +58,16 @@ def test_a_student_plays_their_last_upload_and_two_of_one_name_both_play(setting
     assert "ada.rs is left out" in settings.warnings[0]
 
 
+def test_a_suffix_never_makes_a_name_too_long_for_a_record(settings_for):
+    name = "n" * 200
+    files = [f"{name}_{number}_assignsubmission_file_/a.c" for number in (101, 202)]
+    text = f'engines = ["entries/*", "{name}.c", "{name}.c"]'
+    settings = settings_for(text, {f"entries/{each}": "" for each in files} | {f"{name}.c": ""})
+    assert [each[190:] for each in settings.names] == [
+        *("nnnn (101)", "nnnn (202)", "nnnnnnnnnn", "nnnnnnnn-2")
+    ]
+
+
 def test_the_zip_of_a_whole_class_is_entered_without_unpacking_it(settings_for):
     members = {f"{name}_77{len(name)}_assignsubmission_file_/a.c": "" for name in ("Al", "Béa")}
     settings = settings_for('engines = ["class.zip/*"]', {"class.zip": members})

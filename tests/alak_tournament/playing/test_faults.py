@@ -21,7 +21,7 @@ ONE_SECOND = {"time": TimeControl.per_move(0.8), "margin": 0.2}
         ("killed", ONE_SECOND, "W+F", "crash", "killed by signal 9"),
         ("hang", {"hang_timeout": 1}, "W+T", "timeout", "hang_timeout allows 1 s"),
         ("hang", {"time": TimeControl(0.8, 0)}, "W+T", "timeout", "it had 0.800 s"),
-        ("late", ONE_SECOND, "W+T", "timeout", "margin of 0.2 s"),
+        ("late", ONE_SECOND, "W+T", "timeout", "could run 0.2 s over"),
         ("deaf", ONE_SECOND, "W+T", "timeout", "after `play W"),
         ("unfinished", ONE_SECOND, "W+T", "timeout", "ends in a blank line"),
         (

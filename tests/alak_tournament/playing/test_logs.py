@@ -6,7 +6,8 @@ import psutil
 import pytest
 
 from alak_gtp import InputError
-from alak_tournament.logs import MAX_STDERR_BYTES, LogBuffer, write_logs
+from alak_tournament.logs import MAX_STDERR_BYTES, LogBuffer
+from alak_tournament.storage.log_files import write_logs
 from tests.alak_tournament.conftest import AS_BLACK, AS_WHITE
 from tests.alak_tournament.running import (
     faulty,
@@ -29,7 +30,7 @@ def on_genmove(script):
 
 def log_of(arena, kind):
     return b"".join(
-        text.data for text in arena.roster.take_logs() if text[:2] == (0, kind)
+        text.data for text in arena.roster.take_logs() if text[:2] == ("suspect", kind)
     ).decode()
 
 
@@ -79,11 +80,11 @@ def test_a_faults_record_holds_only_that_games_stderr(arena_for):
 
 
 def test_a_long_stderr_log_keeps_its_beginning_and_its_end(tmp_path):
-    log = LogBuffer(0, "stderr")
+    log = LogBuffer("a/b", "stderr")
     for delivery in range(6):
         for line in range(300 * delivery + 1):
             log.add(f"{delivery} {line} {'x' * 1000}\n".encode())
-        write_logs(tmp_path, ["a/b"], log.take())
+        write_logs(tmp_path, {"a/b": 1}, log.take())
     text = (tmp_path / "stderr-1-a_b.log").read_text()
     assert len(text) <= MAX_STDERR_BYTES
     assert text.startswith("0 0 x")
@@ -114,7 +115,7 @@ def test_an_engine_that_ignores_quit_is_killed_and_named(arena_for, tmp_path, mo
     monkeypatch.setattr("alak_tournament.playing.roster.QUIT_SECONDS", 1)
     with arena_for(faulty("stubborn")) as arena:
         arena.prepare()
-        assert arena.close() == ["suspect was killed, 1 s after `quit`."]
+        assert arena.close() == ["suspect was still running 1 s after `quit`, so it was killed."]
     assert survivors(tmp_path / "pids") == []
 
 

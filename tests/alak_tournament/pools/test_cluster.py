@@ -94,7 +94,7 @@ def test_a_frozen_worker_is_named_and_each_game_is_recorded_once(cluster, tmp_pa
 
 
 def test_a_long_move_is_no_freeze(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("alak_tournament.pools.pulse.FROZEN_SECONDS", 3)
+    monkeypatch.setattr("alak_tournament.pools.watchdog.FROZEN_SECONDS", 3)
     script = (
         'while read -r line; do [ "$line" = "genmove B" ] && sleep 2; echo "$line"; done | "$@"'
     )

@@ -8,14 +8,14 @@ import psutil
 import pytest
 
 from alak_tournament import GameEnded, Warned, run_tournament
-from alak_tournament.pools import local, pulse
+from alak_tournament.pools import local, watchdog
 from tests.alak_tournament.running import faulty, ids, records
 from tests.support import is_running, wait_until
 
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr(pulse, "FROZEN_SECONDS", 1.2)
+    monkeypatch.setattr(watchdog, "FROZEN_SECONDS", 1.2)
     monkeypatch.setenv("RESIGN_AT", "5")  # For short games.
 
 
@@ -81,15 +81,15 @@ def test_a_long_move_is_no_freeze(tmp_path, monkeypatch):
     monkeypatch.setenv("ONCE", str(tmp_path / "once"))
     events = []
     play(tmp_path, "late", events.append, games=2, concurrency=1, move_time=30)
-    assert max(max(game["move_seconds"]) for game in records(tmp_path)) > pulse.FROZEN_SECONDS
+    assert max(max(game["move_seconds"]) for game in records(tmp_path)) > watchdog.FROZEN_SECONDS
     assert not any("sign of life" in each.message for each in events if isinstance(each, Warned))
 
 
 def test_time_in_which_the_runner_stood_still_is_not_held_against_a_worker(monkeypatch):
-    monkeypatch.setattr(pulse, "FROZEN_SECONDS", 15)
-    monkeypatch.setattr(pulse, "monotonic", iter([0, 1, 600, *range(601, 700)]).__next__)
-    watched, verdicts = pulse.Pulse(), []
+    monkeypatch.setattr(watchdog, "FROZEN_SECONDS", 15)
+    monkeypatch.setattr(watchdog, "monotonic", iter([0, 1, 600, *range(601, 700)]).__next__)
+    watched, verdicts = watchdog.Watchdog(), []
     for sign in ["same"] * 15 + ["new"]:
-        watched.take(sign)
-        verdicts.append(watched.has_stopped)
+        watched.observe(sign)
+        verdicts.append(watched.is_frozen)
     assert verdicts == [False] * 14 + [True, False]

@@ -11,7 +11,7 @@ import pytest
 
 from alak_gtp import read_sgf
 from alak_tournament.publishing.mistakes import GAMES_REVIEWED, games_to_review
-from alak_tournament.publishing.own_logs import MAX_SHOWN_BYTES, OwnLogs
+from alak_tournament.publishing.own_logs import MAX_SHOWN_BYTES, own_stderr
 from alak_tournament.publishing.publisher import publish
 from alak_tournament.publishing.site import folder_names
 from alak_tournament.reports.joining import Joined
@@ -205,7 +205,7 @@ def test_an_unfinished_run_is_published_as_not_final(tmp_path, caplog):
     manifest = manifest_of("ab", runs=[run_of([*"ab"], finished=None)])
     site = published(class_folder(tmp_path, manifest), tmp_path / "out")
     assert "not final" in caplog.text
-    for page in (site.public_page, site.homes["a"] / "index.html"):
+    for page in (site.public_page, site.folders["a"] / "index.html"):
         assert "These results are not final" in page.read_text()
 
 
@@ -216,12 +216,15 @@ def test_a_game_that_cannot_be_reviewed_does_not_hold_up_the_grades(tmp_path, ca
     assert [row["score"] for row in grades(tmp_path / "out")] == ["1.0", "0.0"]
 
 
-def test_a_log_follows_its_owner_from_run_to_run_and_a_shared_one_is_withheld(tmp_path):
-    runs = [run_of(["a b", "a_b"]), run_of(["a_b", "c", "a b"]), run_of(["c"])]
-    logs = {"1-a_b": "both", "2-a_b": "second's", "3-a_b": "first's", "2-c": "old", "1-c": "new"}
-    for name, text in logs.items():
-        (tmp_path / f"stderr-{name}.log").write_text(text)
-    own = OwnLogs(Folder(tmp_path), manifest_of(["c"], runs=runs))
-    assert [own.text(name) for name in ("a b", "a_b", "c")] == ["first's", "second's", "old\nnew"]
-    (tmp_path / "stderr-1-c.log").write_bytes(b"\xff" * MAX_SHOWN_BYTES + b"end")
-    assert re.fullmatch(r"\[Its beginning has been left out.]\n\ufffd+end", own.text("c"))
+def test_a_long_log_is_cut_and_one_that_release_2_shared_is_withheld(tmp_path):
+    runs = [run_of(["a b", "a_b", "c"]), run_of(["a_b", "d", "c"])]
+    for name in ("1-a_b", "2-a_b"):
+        (tmp_path / f"stderr-{name}.log").write_text(name)
+    (tmp_path / "stderr-3-c.log").write_bytes(b"\xff" * MAX_SHOWN_BYTES + b"end")
+    folder, manifest = Folder(tmp_path), manifest_of(["c"], runs=runs)
+    assert [own_stderr(folder, manifest, name) for name in ("a b", "a_b")] == ["1-a_b", "2-a_b"]
+    for run in runs:
+        run.alak = "0.2.0"
+    assert [own_stderr(folder, manifest, name) for name in ("a b", "a_b")] == ["", "2-a_b"]
+    text = own_stderr(folder, manifest, "c")
+    assert re.fullmatch(r"\[Its beginning has been left out.]\n\ufffd+end", text)

@@ -84,7 +84,7 @@ def test_chosen_games_are_exported(tmp_path):
     [
         (["--sgf", "--engine=c"], "engine 'c'"),
         (["--sgf", "--game=9"], "no game 9"),
-        (["--game=0"], "add --sgf"),
+        (["--game=0"], "only with --sgf"),
         (["--anchor=c=0"], "engine 'c'"),
         (["--anchor=a"], "NAME=ELO"),
     ],

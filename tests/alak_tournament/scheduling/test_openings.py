@@ -82,8 +82,8 @@ def test_sgf_files_and_folders_give_their_games_in_order_of_name(tmp_path):
 @pytest.mark.parametrize(
     ("game", "cause"),
     [
-        ("SZ[9:1];B[ba]", "game 2: it is on 9 points and the tournament on 11"),
-        ("SZ[11:1]AB[ba];W[fa]", "game 2: .*no setup stones"),
+        ("SZ[9:1];B[ba]", "game 2: its board has 9 points.*add --size 9"),
+        ("SZ[11:1]AB[ba];W[fa]", "game 2: .*an empty board"),
         ("SZ[11:1];B[ba];B[fa]", "game 2: move 2: black plays F1 out of turn"),
         ("SZ[11:1];B[];W[]", "game 2: this opening ends the game"),
         ("SZ[11:1];B[ba];W[ba]", "move 2"),

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alak_tournament.scheduling import schedule
-from alak_tournament.scheduling.schedule import Batcher, Fixture, GameIds, Schedule, extended
+from alak_tournament.scheduling.batcher import Batcher
+from alak_tournament.scheduling.schedule import Fixture, GameIds, Schedule, extended
 from alak_tournament.settings import Conditions, Entrant, Settings
 from tests.alak_tournament.running import record
 
@@ -76,7 +77,7 @@ def test_an_opening_that_a_record_holds_is_not_generated_again(monkeypatch):
 
 
 def test_an_sprt_does_not_run_far_past_a_game_that_hangs():
-    batcher = Batcher((Fixture(id, 0, 1, ()) for id in range(9999)), 9999, keeps_close=True)
+    batcher = Batcher((Fixture(id, 0, 1, ()) for id in range(9999)), 9999, stays_in_order=True)
     (hung,) = batcher.next_batch(0.1, workers=4)
     played = 0
     while batch := batcher.next_batch(0.1, workers=4):

@@ -71,5 +71,5 @@ def test_a_folder_with_nothing_but_double_forfeits_is_reported(tmp_path, names):
     folder_of(
         tmp_path, [absent(2 * pair, "a", name, "Void") for pair, name in enumerate(names[1:])]
     )
-    assert "both lost" in succeeded("report", tmp_path).stdout
+    assert "both lost" in succeeded("report", tmp_path, "--pairings").stdout
     assert {row.points for row in load_results(tmp_path).standings} == {0}

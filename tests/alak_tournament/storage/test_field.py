@@ -77,7 +77,14 @@ def test_a_drop_is_announced_once(play):
     play("abc")
     for times in (1, 0):
         done = tournament("out", "--engine=a=./a gtp 0", "--engine=c=./c gtp 0", "--games=4")
-        assert done.stderr.count("b is left out") == times
+        assert done.stderr.count("b is no longer entered") == times
+
+
+def test_an_engine_keeps_its_log_as_others_come_and_go(play, tmp_path):
+    for names in ("bc", "abc", "cd"):
+        play(names, log_gtp=True, games=2)
+    logs = sorted(path.name for path in (tmp_path / "out").glob("gtp-*"))
+    assert logs == ["gtp-1-b.log", "gtp-2-c.log", "gtp-3-a.log", "gtp-4-d.log"]
 
 
 def test_a_replay_keeps_the_old_games_in_a_folder_of_their_own(play, tmp_path):

@@ -1,36 +1,35 @@
 """Rate an engine against the levels nearest to its strength.
 
-The games and the rating are kept in alak-results, and earlier ratings under the
-same name are listed. The same command resumes a run that was stopped.
+The games and the rating are kept in alak-results. Earlier ratings of the same
+engine are listed too. If it is stopped, run the same command again to resume.
 """
 
 import json
-from argparse import SUPPRESS, ArgumentParser, Namespace
-from functools import partial
+from argparse import ArgumentParser, Namespace
 
-from alak_gtp.game.rules import DEFAULT_RULES, RULE_SETS
+from alak_tournament.cli.flags import (
+    add_limit_flags,
+    add_rules_flags,
+    add_running_flags,
+    flag_group,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "spec",
         metavar="SPEC",
-        help="a name, a file, folder or zip of source, FOLDER@REVISION or NAME=COMMAND",
+        help="the engine: a name, a source file, folder or zip, FOLDER@REVISION or NAME=COMMAND",
     )
-    # These stay text: a tournament's schema checks them.
-    add = partial(parser.add_argument, default=SUPPRESS)
-    add("--size", default="19", metavar="N", help="points (default 19, where levels are rated)")
-    add("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} (default {DEFAULT_RULES})")
-    add("--games", default="100", metavar="N", help="in all, rounded up to pairs (default 100)")
-    add("--move-time", metavar="SECONDS", help="the engine's limit for each move")
-    add("--nodes", metavar="N", help="a move, for an engine given by name")
-    add("--depth", metavar="D", help="of search, for an engine given by name")
-    add("--confine", action="store_true", help="run an engine from source in a sandbox")
-    add("--max-memory", metavar="MB", help="for the engine and all that it starts")
-    add("--cores", metavar="N", help="pin the engine to so many cores")
-    add("--concurrency", metavar="N", help="games at once (default 1)")
-    add("--seed", metavar="S", help="for the openings and the engines (default 0)")
     parser.add_argument("--json", action="store_true", help="print the rating as JSON")
+    add = flag_group(parser, "the games")
+    add(
+        "--games", default="100", metavar="N", help="games in all, rounded up to even (default 100)"
+    )
+    add("--size", default="19", metavar="N", help="points (default 19, where the levels are rated)")
+    add_rules_flags(add)
+    add_running_flags(add)
+    add_limit_flags(flag_group(parser, "limits, for the rated engine only"))
 
 
 def run(arguments: Namespace) -> int:
@@ -48,7 +47,7 @@ def run(arguments: Namespace) -> int:
         rated = rater.run(listener)
     ratings, damaged = history(rated, rater.folder.parent)
     for path in damaged:
-        notify(f"Warning: {path} is not a rating, and is left out of the history.")
+        notify(f"Warning: {path} is damaged, so it is left out of the earlier ratings.")
     if arguments.json:
         earlier = [each.model_dump(mode="json") for each in ratings if each != rated]
         figures = rated.model_dump(mode="json") | {"folder": str(rater.folder), "history": earlier}

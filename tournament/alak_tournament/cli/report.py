@@ -1,8 +1,10 @@
 """Show a tournament's results from its records, even while it is running.
 
-For one folder it also writes report.html and games.sgf; with --json or --csv,
-only if they are missing. Several folders are joined into one table, where a
-name that stands for more than one build becomes NAME@TAG.
+It also writes the folder's report.html and games.sgf again. With --json or
+--csv, it writes them only if they are missing.
+
+Several folders are joined into one table, and nothing in them is written. If
+one name stands for different builds, each build is shown as NAME@TAG.
 
 --publish writes OUT/public/index.html for everyone, OUT/private/NAME/index.html
 for each entrant, and OUT/grades.csv.
@@ -19,15 +21,15 @@ from alak_gtp.errors import InputError, RunError
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", nargs="+", type=Path, metavar="DIR", help="a tournament's results folder")
-    add("--anchor", action=Once, metavar="NAME=ELO", help="fix one rating (default: average 0)")
-    add("--html", type=Path, metavar="FILE", help="write the page here, also for joined folders")
-    add("--pairings", action="store_true", help="print every pairing, however large the field")
-    add("--publish", type=Path, metavar="OUT", help="write a public page, private ones and grades")
+    add("--anchor", action=Once, metavar="NAME=ELO", help="fix this engine's rating")
+    add("--html", type=Path, metavar="FILE", help="write the report's page to this file")
+    add("--pairings", action="store_true", help="print the figures of every pairing")
+    add("--publish", type=Path, metavar="OUT", help="write a contest's pages and grades here")
     add_format = parser.add_mutually_exclusive_group().add_argument
     add_format("--json", action="store_true", help="print every figure as JSON")
     add_format("--csv", action="store_true", help="print the standings as CSV")
     add_format("--sgf", action="store_true", help="print the games as SGF")
-    add("--engine", action=Once, metavar="NAME", help="with --sgf: its games, fit to hand out")
+    add("--engine", action=Once, metavar="NAME", help="with --sgf: its games, for its author")
     add("--game", action=Once, type=integer, metavar="ID", help="with --sgf: only this game")
     add("--square", action="store_true", help="with --sgf: on a square board, for GoGui")
 
@@ -53,10 +55,10 @@ def run(arguments: Namespace) -> int:
             sys.stdout.buffer.write(record_to_sgf(record, arguments.square).encode())
         return 0
     if arguments.engine or arguments.game is not None or arguments.square:
-        raise InputError("--engine, --game and --square choose what --sgf prints: add --sgf")
+        raise InputError("--engine, --game and --square work only with --sgf; add it")
     summary = joined.summary(parse_anchor(arguments.anchor) if arguments.anchor else None)
     for path in joined.torn:
-        notify(f"The last record in {path} is cut short, and is left out.")
+        notify(f"The last record in {path} is incomplete, so it is left out.")
     site = None
     if arguments.publish:
         from alak_tournament.publishing.publisher import publish

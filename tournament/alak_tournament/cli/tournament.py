@@ -1,72 +1,71 @@
 """Play engines against each other in colour-swapped pairs, and rate them.
 
-With no arguments it is a short round robin of the four basic engines. Flags override the config.
-The same command resumes a tournament that was stopped, and with an engine added or
-dropped it plays only the missing games.
+With no arguments, it plays a short round robin of the four basic engines.
+The settings can also go in a config file, which the flags override.
+
+A SPEC names an engine in one of these ways:
+  greedy                a built-in engine or a plug-in: see `alak engines`
+  mine.py, mine.c       a source file; a folder or a zip also works
+  '.@main'              a folder, as git has it at that revision
+  'entries/*'           each file and folder that the pattern matches
+  'mine=./bot --gtp'    a name, and the command that starts a GTP program
+
+Run the same command again to resume. If you add an engine or raise --games,
+it plays only the games that are missing.
 """
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
-from functools import partial
+from argparse import ArgumentParser, Namespace
 
 from alak_gtp.cli.arguments import Once
-from alak_gtp.game.rules import DEFAULT_RULES, DEFAULT_SIZE, RULE_SETS
+from alak_gtp.game.rules import DEFAULT_SIZE
+from alak_tournament.cli.flags import (
+    add_limit_flags,
+    add_rules_flags,
+    add_running_flags,
+    flag_group,
+)
+
+_ADJUDICATE = "end a game once both engines report a lead of MARGIN for MOVES moves each"
+_FAIL_ON = "exit with status 1 on any of these: h0, h1, undecided (from --sprt), forfeit"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "config", nargs="?", metavar="CONFIG.toml", help="the flags as keys, and [[engine]] tables"
-    )
-    # These stay text, and absent unless given: the config's schema checks them.
-    add = partial(parser.add_argument, default=SUPPRESS)
-    add(
-        "--engine",
-        action="append",
-        metavar="SPEC",
-        help="a name, a file, folder or zip of source, FOLDER@REVISION, a pattern or NAME=COMMAND",
-    )
-    add(
-        "--reference", action="append", metavar="SPEC", help="every engine plays it; it has no rank"
-    )
-    add("--games", metavar="N", help="for each pairing, rounded up to whole pairs (default 20)")
+    parser.add_argument("config", nargs="?", metavar="CONFIG.toml", help="a file of settings")
+
+    add = flag_group(parser, "who plays")
+    add("--engine", action="append", metavar="SPEC", help="enter an engine; give two or more")
+    add("--reference", action="append", metavar="SPEC", help="an unranked opponent for each engine")
+    add("--gauntlet", action="store_true", help="only the first engine plays each of the others")
+    add("--games", metavar="N", help="games for each pairing, rounded up to even (default 20)")
+    add("--sprt", metavar="ELO0,ELO1", help="stop once it is clear if the lead is ELO0 or ELO1")
+
+    add = flag_group(parser, "the game")
     add("--size", metavar="N", help=f"points on the line (default {DEFAULT_SIZE})")
-    add("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} (default {DEFAULT_RULES})")
-    add("--komi", metavar="K", help="added to White (default 0)")
-    add_time = partial(parser.add_mutually_exclusive_group().add_argument, default=SUPPRESS)
-    add_time("--move-time", metavar="SECONDS", help="the limit for each move")
-    add_time("--clock", metavar="BASE+INCREMENT", help="seconds for the game, and added each move")
+    add_rules_flags(add)
+    add("--komi", metavar="K", help="points added to White's score (default 0)")
+    add("--openings", action=Once, metavar="PATH", help="a list, an SGF file or a folder of SGF")
+    add("--adjudicate", metavar="MARGIN,MOVES", help=_ADJUDICATE)
+
+    add = flag_group(parser, "limits")
+    add_limit_flags(add)
+    add("--clock", metavar="BASE+INCREMENT", help="seconds for the game, and added after each move")
     add("--margin", metavar="SECONDS", help="how far a time limit may be overrun (default 0.2)")
-    add("--hang-timeout", metavar="SECONDS", help="for a move with no time limit (default 30)")
-    add("--setup-timeout", metavar="SECONDS", help="to start, or clear the board (default 15)")
-    add("--nodes", metavar="N", help="a move, for engines given by name")
-    add("--depth", metavar="D", help="of search, for engines given by name")
-    add(
-        "--openings",
-        action=Once,
-        metavar="PATH",
-        help="a list, SGF or a folder (default: generated)",
-    )
-    add("--gauntlet", action="store_true", help="the first engine plays each of the others")
-    add("--sprt", metavar="ELO0,ELO1", help="stop once the first engine's lead is decided")
-    add("--concurrency", metavar="N", help="games at once (default 1)")
+    add("--hang-timeout", metavar="SECONDS", help="longest move with no time limit (default 30)")
+    add("--setup-timeout", metavar="SECONDS", help="time to start or to set up a game (default 15)")
+
+    add = flag_group(parser, "running")
+    add_running_flags(add)
     add("--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers")
-    add("--seed", metavar="S", help="for the openings and the engines (default 0)")
-    add("--out", metavar="DIR", help="the results folder (default: one in alak-results)")
+    add("--keep-going", action="store_true", help="go on if an engine cannot start; it forfeits")
+    add("--replay", action="append", metavar="NAME", help="play this engine's games again")
+    add("--replay-changed", action="store_true", help="replay each engine that has changed")
     add("--allow-rebuilt", action="store_true", help="resume although an engine's code has changed")
-    add("--replay", action="append", metavar="NAME", help="set its games aside and play them again")
-    add("--replay-changed", action="store_true", help="do so for each engine that has changed")
-    add("--keep-going", action="store_true", help="an engine that cannot start forfeits its games")
-    add("--confine", action="store_true", help="run engines from source in a sandbox")
-    add("--max-memory", metavar="MB", help="for an engine and all that it starts")
-    add("--cores", metavar="N", help="pin each engine to so many cores")
-    add("--adjudicate", metavar="MARGIN,MOVES", help="end a game once both engines agree on it")
-    add("--anchor", action=Once, metavar="NAME=ELO", help="fix the ratings' scale by this engine's")
-    add("--log-gtp", action="store_true", help="keep every command and reply in the folder")
-    add(
-        "--fail-on",
-        action="append",
-        metavar="OUTCOMES",
-        help="exit with 1 on any of h0,h1,undecided,forfeit",
-    )
+
+    add = flag_group(parser, "results")
+    add("--out", metavar="DIR", help="the results folder (default: one in alak-results)")
+    add("--anchor", action=Once, metavar="NAME=ELO", help="fix this engine's rating")
+    add("--log-gtp", action="store_true", help="log every GTP command and reply in the folder")
+    add("--fail-on", action="append", metavar="OUTCOMES", help=_FAIL_ON)
 
 
 def run(arguments: Namespace) -> int:
@@ -83,5 +82,5 @@ def run(arguments: Namespace) -> int:
     print_text(results.summary, manifest, read_submissions(folder, manifest))
     notify(f"\nThe report is {folder.html}")
     if results.failures:
-        notify(f"Failed on {' and '.join(results.failures)}, as --fail-on asks.")
+        notify(f"Failed on {' and '.join(results.failures)}, which --fail-on lists.")
     return 1 if results.failures else 0

@@ -14,7 +14,7 @@ The config has a tournament's keys, one engine, and a range for each value:
   width = { start = 3, min = 1, max = 9, integer = true }
 
 A value reaches the engine as `--option ends=1.5`, or in place of {ends} in its
-command, startup or setup. The same command resumes a run that was stopped.
+command, startup or setup. If it is stopped, run the same command to resume.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""What an engine's table stands for: a known engine, files, or one that the config defines."""
+"""Finds what an engine's table names: a known engine, a file, or the matches of a pattern."""
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -19,7 +19,7 @@ def defined_engines(tables: Sequence[EngineTable], home: str) -> dict[str, Engin
     named_by_file: dict[str, EngineTable] = {}
     for table in tables:
         if not table.name:
-            with suppress(InputError):  # A pattern that is not picked from need not match.
+            with suppress(InputError):  # A pattern need not match, if flags replace it.
                 for each in matching_files(table, home, warn=lambda message: None):
                     if isinstance(each, SourceTable) or EngineFile.parse(each.engine or ""):
                         named_by_file[each.name or default_name(each, home)] = each
@@ -39,9 +39,9 @@ def default_name(table: EngineTable, home: str) -> str:
 def matching_files(
     table: EngineTable, home: str, warn: Callable[[str], None]
 ) -> Iterator[EngineTable]:
-    """Yields an engine for each file or folder that a pattern matches, or else the table.
+    """Yields a table for each match of a pattern, or one table if `engine` is not a pattern.
 
-    An engine from source comes as a `SourceTable`.
+    An engine from source is yielded as a `SourceTable`.
     """
     engine, folder = table.engine or "", _folder_of(table, home)
     file = EngineFile.parse(engine)
@@ -69,8 +69,8 @@ def known_engine(name: str, defined: Collection[str] = ()) -> str:
         return found
     known = list(dict.fromkeys([*defined, *engine_names()]))
     advice = (
-        "Give any other program as its source file, folder or zip, or as a command: "
-        "--engine NAME=COMMAND, or the key command."
+        "For a program of your own, give the path of its source file, folder or zip, "
+        "or its command as NAME=COMMAND."
     )
     raise InputError(f"{unknown_name('engine', name, known)} {advice}")
 
@@ -90,5 +90,6 @@ def _registered(name: str) -> str | None:
 
 
 def _as_saved(path: str, folder: str) -> str:
+    """Returns the path in the Unicode form in which it exists, or else unchanged."""
     saved = (form for form in unicode_forms(path) if os.path.exists(os.path.join(folder, form)))
     return next(saved, path)

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from glob import glob
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -27,7 +28,10 @@ def python_entries(pattern: str, folder: str) -> Iterator[Entry]:
     for path, varying_part in _matches(pattern, folder, lambda form: f"{form[:-2]}[pP][yY]"):
         name = varying_part.with_suffix("").as_posix()
         if printable(path) != path or len(name) > MAX_NAME_LENGTH:
-            raise InputError(f"{shown(path)} cannot name an engine; rename the file")
+            raise InputError(
+                f"{shown(path)} has a control character in its name, or its name is too long; "
+                "rename the file"
+            )
         yield Entry(name, os.path.join(os.curdir, path))
 
 
@@ -38,15 +42,16 @@ def source_entries(pattern: str, folder: str, warn: Callable[[str], None]) -> li
         paths = entries_of(pattern[: -len("/*")], folder)
         entries = [Entry(_name(path, PurePath(), folder), path) for path in paths]
     elif member:
-        raise InputError(f"a pattern cannot choose among a zip's submissions: write {archive}/*")
+        raise InputError(f"a pattern cannot pick only some entries of a zip: write {archive}/*")
     else:
         entries = list(_entries_on_disk(pattern, folder, warn))
     if not entries:
         raise InputError(f"{pattern!r} matches no source file, folder or zip in {folder}")
-    namesakes = defaultdict(list)
+    by_name = defaultdict(list)
     for entry in entries:
-        namesakes[composed(entry.name)].append(entry)
-    return [each for group in namesakes.values() for each in _told_apart(group, folder, warn)]
+        by_name[composed(entry.name)].append(entry)
+    groups = (_latest_of_each_student(group, folder, warn) for group in by_name.values())
+    return list(chain.from_iterable(groups))
 
 
 def _entries_on_disk(pattern: str, folder: str, warn: Callable[[str], None]) -> Iterator[Entry]:
@@ -55,11 +60,16 @@ def _entries_on_disk(pattern: str, folder: str, warn: Callable[[str], None]) -> 
         if any(map(is_debris_name, varying_part.parts)) or holds_results(place):
             continue
         if printable(path) != path:
-            warn(f"{shown(path)} is left out, since it cannot name an engine. Rename it.")
+            warn(f"{shown(path)} is left out, since its name has a control character. Rename it.")
         elif place.is_dir() or (holds_code(path) and not pattern.endswith("/")):
             yield Entry(_name(path, varying_part.parent, folder), os.path.join(os.curdir, path))
         elif not pattern.endswith("/"):
             warn(f"{path} is left out, since it is not a source file, a folder or a zip.")
+
+
+def with_suffix(name: str, suffix: str) -> str:
+    """Returns the name with the suffix added, and shortened if both would be too long to record."""
+    return (name[: max(MAX_NAME_LENGTH - len(suffix), 1)] + suffix)[:MAX_NAME_LENGTH]
 
 
 def _name(path: str, parents: PurePath, folder: str) -> str:
@@ -67,17 +77,21 @@ def _name(path: str, parents: PurePath, folder: str) -> str:
     return name[:MAX_NAME_LENGTH]
 
 
-def _told_apart(group: list[Entry], folder: str, warn: Callable[[str], None]) -> Iterator[Entry]:
-    """Yields one entry for each student of this name: the one that they handed in last."""
+def _latest_of_each_student(
+    group: list[Entry], folder: str, warn: Callable[[str], None]
+) -> Iterator[Entry]:
+    """Yields each student's newest upload. Students who share the name get their ids added."""
     students = defaultdict(list)
     for entry in group:
         students[owner_id(entry.path)].append(entry)
     for student, uploads in students.items():
-        *older, newest = sorted(uploads, key=lambda each: _last_change(each.path, folder))
+        if len(uploads) > 1:
+            uploads.sort(key=lambda each: _last_change(each.path, folder))
+        *older, newest = uploads
         for entry in older:
             warn(f"{entry.path} is left out, since {newest.path} has the same name and is newer.")
-        is_shared = student and len(students) > 1
-        yield newest._replace(name=f"{newest.name} ({student})") if is_shared else newest
+        suffix = f" ({student})" if student and len(students) > 1 else ""
+        yield newest._replace(name=with_suffix(newest.name, suffix))
 
 
 def _last_change(path: str, folder: str) -> float:
@@ -88,9 +102,9 @@ def _last_change(path: str, folder: str) -> float:
 def _matches(
     pattern: str, folder: str, widened: Callable[[str], str] = str
 ) -> Iterator[tuple[str, PurePath]]:
-    """Yields each path, and its part from the first `*` on, which a name is made from.
+    """Yields each matching path, and its part from the first `*` on, which gives the name.
 
-    A name must not depend on which other files there are.
+    That part comes from the pattern, so that a name does not depend on the other files.
     """
     for form in unicode_forms(os.path.expanduser(pattern)):
         if paths := sorted(glob(widened(form), root_dir=folder)):

@@ -1,4 +1,4 @@
-"""Reads a config file or flags, and words each mistake: where it is, and the likely fix."""
+"""Reads a config file or flags. An error says where each mistake is, and the likely fix."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from alak_gtp.errors import InputError
 from alak_gtp.game.notation import shown
 from alak_gtp.system.text import read_text
-from alak_tournament.config.schema import Config, Surroundings
+from alak_tournament.config.schema import Config, SpecContext
 
 MAX_CONFIG_BYTES = 2**20
 
@@ -55,9 +55,9 @@ class KeysError(InputError):
         return "\n".join(f"{place}: {fix}" if place else fix for place, fix in self._mistakes)
 
     def in_flags(self) -> InputError:
+        """Returns the same error, with each key written as its flag."""
         lines = (
-            f"--{place.replace('_', '-')}: {fix}" if place else f"the flags: {fix}"
-            for place, fix in self._mistakes
+            f"--{place.replace('_', '-')}: {fix}" if place else fix for place, fix in self._mistakes
         )
         return InputError("\n".join(lines))
 
@@ -71,16 +71,16 @@ def read_config(path: str, schema: type[_Schema]) -> _Schema:
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply, or a number is too long") from None
     try:
-        return read_keys(table, schema, Surroundings(os.path.dirname(path) or "."))
+        return read_keys(table, schema, SpecContext(os.path.dirname(path) or "."))
     except KeysError as error:
         raise InputError("\n".join(f"{path}: {line}" for line in str(error).split("\n"))) from None
 
 
 def read_keys(
-    keys: Mapping[str, Any], schema: type[_Schema], surroundings: Surroundings | None = None
+    keys: Mapping[str, Any], schema: type[_Schema], context: SpecContext | None = None
 ) -> _Schema:
     try:
-        return schema.model_validate(keys, context=surroundings)
+        return schema.model_validate(keys, context=context)
     except ValidationError as error:
         raise KeysError([(_place(each), _fix(each)) for each in error.errors()[:10]]) from None
 
@@ -98,7 +98,7 @@ def _fix(error: Mapping[str, Any]) -> str:
     fix = _FIXES.get(error["type"]) or re.sub(r"^\w+ should", "it should", error["msg"])
     given = error["input"]
     may_be_secret = "environment" in error["loc"] or isinstance(given, dict | list | tuple)
-    return f"{'this' if may_be_secret else shown(str(given))} will not do; {fix}"
+    return f"{'this' if may_be_secret else shown(str(given))} is not valid; {fix}"
 
 
 def _syntax_mistake(message: str, text: str) -> str:
@@ -109,7 +109,7 @@ def _syntax_mistake(message: str, text: str) -> str:
         hint = "this key is given twice; keep one, or start the next engine with [[engine]]"
     else:
         hints = (hint for pattern, hint in _SYNTAX_HINTS.items() if re.search(pattern, line[:500]))
-        hint = next(hints, "a config is TOML, with one key = value a line")
+        hint = next(hints, "a config is TOML, with one key = value on each line")
     # In a file that does not parse, any line may be part of an `environment`.
     quoted = "" if re.search(r"(?i)\benv", text) else f" in {shown(line.strip())}"
     return f"{message}{quoted}: {hint}"

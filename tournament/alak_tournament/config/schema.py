@@ -20,11 +20,11 @@ _MAX_MEGABYTES = 2**24
 _MAX_ELO = {"logistic": 1000, "normalized": 150}
 
 
-class Surroundings(NamedTuple):
-    """What a SPEC is read against."""
+class SpecContext(NamedTuple):
+    """What is needed to tell which kind of engine a SPEC names."""
 
     home: str = "."  # Where its paths start.
-    defined: Collection[str] = ()  # A config's engines, however much their names look like SPECs.
+    defined: Collection[str] = ()  # A config's engines. Such a name is never parsed as a SPEC.
 
 
 class ConfigTable(BaseModel):
@@ -58,7 +58,7 @@ class ConfigTable(BaseModel):
 
 
 class LimitsTable(ConfigTable):
-    """What may be set for all engines, and again for one."""
+    """The keys that may be given for all engines, and overridden in one engine's table."""
 
     move_time: values.Seconds | None = None
     clock: values.Clock | None = None
@@ -70,6 +70,7 @@ class LimitsTable(ConfigTable):
     confine: bool | None = None
     max_memory: Annotated[values.Count, Field(le=_MAX_MEGABYTES)] | None = None
     cores: values.Count | None = None
+    assume_rules: bool | None = None
 
     @property
     def time(self) -> TimeControl | None:
@@ -95,7 +96,6 @@ class EngineTable(LimitsTable):
     startup: values.GtpLines = ()
     setup: values.GtpLines = ()
     watch: values.Texts = ()
-    assume_rules: bool = False
 
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
@@ -127,7 +127,7 @@ class EngineTable(LimitsTable):
 
 
 class SourceTable(EngineTable):
-    """One whose `engine` has been found to be sources, which are built and run in a copy."""
+    """An engine table whose `engine` is a path to sources that Alak builds."""
 
     @classmethod
     def like(cls, table: EngineTable, **changes: str) -> Self:
@@ -138,7 +138,7 @@ def _table_for(text: Any, info: ValidationInfo) -> Any:
     """Returns the table that a SPEC stands for."""
     if not isinstance(text, str):
         return text
-    home, defined = info.context or Surroundings()
+    home, defined = info.context or SpecContext()
     if spelled_as(text, defined) in defined or ("*" in text and "=" not in text):
         return {"engine": text}
     spec = EngineSpec.parse(text, home)
@@ -182,7 +182,7 @@ class SprtTable(ConfigTable):
         return _two_keys(shorthand, "elo0", "elo1", example="0,10")
 
     @model_validator(mode="after")
-    def _sound_bounds(self) -> Self:
+    def _check_bounds(self) -> Self:
         limit = _MAX_ELO[self.model]
         if not -limit <= self.elo0 < self.elo1 <= limit:
             raise InputError(f"elo0 must be less than elo1, and both between -{limit} and {limit}")

@@ -36,7 +36,9 @@ def parse_clock(text: str) -> TimeControl:
             f"{shown(text)} is not BASE+INCREMENT in seconds, such as 10+0.1"
         ) from None
     if not (MIN_SECONDS <= seconds <= MAX_SECONDS and 0 <= extra <= MAX_SECONDS):
-        raise InputError("the base must be above 0, the increment 0 or more, and both at most 1e6")
+        raise InputError(
+            "the base time must be above 0, the increment 0 or more, and neither over 1,000,000"
+        )
     return TimeControl(seconds, extra)
 
 
@@ -75,7 +77,7 @@ def _engine_name(value: Any) -> Any:
 
 def _anchor(value: Any) -> Anchor:
     if isinstance(value, list | tuple | dict):
-        raise InputError('one engine fixes the scale: write "NAME=ELO", such as "greedy=0"')
+        raise InputError('give only one engine, as "NAME=ELO", such as "greedy=0"')
     return parse_anchor(str(value))
 
 
@@ -142,7 +144,7 @@ def _command(value: Any) -> Any:
 
 def _gtp_line(text: str) -> str:
     if not text.partition("#")[0].strip() or not text.replace("\t", " ").isprintable():
-        raise InputError(f"{shown(text)} is not one GTP command; write a list of them")
+        raise InputError(f'{shown(text)} is not one GTP command; write a list, as in ["komi 0"]')
     return text
 
 

@@ -1,4 +1,4 @@
-"""Ends a game on which both engines have long agreed."""
+"""Ends a game once both engines have reported a large lead for the same side for long enough."""
 
 from alak_gtp.game.notation import BLACK, Colour, format_result
 from alak_tournament.records import Search
@@ -11,7 +11,7 @@ class Adjudicator:
         self._leads: list[float] = []  # Black's, over the latest run of moves that agree.
 
     def result_after(self, mover: Colour, search: Search | None) -> str | None:
-        """Returns the result, once it is agreed: the smaller lead of the two engines' last."""
+        """Returns None, or once they agree, the result: the smaller of their last two leads."""
         margin = search.get("margin", 0) if search else 0
         lead = margin if mover is BLACK else -margin
         if self._leads and lead * self._leads[-1] <= 0:

@@ -24,10 +24,10 @@ from alak_tournament.settings import MAX_ENGINES, Conditions, Entrant
 
 _RESTART_PAUSES = (0, 0.2, 2)
 _STARTED_TOGETHER = 16
-_MOST_REPLAYS = 10  # Of one game, which a job that is frozen by turns would never finish.
+_MAX_TRIES = 10  # At one game. A job that is frozen again and again might never finish it.
 _RESIGNATION_TAIL = 200  # Some engines resign every lost game, so less of their stderr is kept.
 _SPELLING = {move: str(move) for move in (*STONES, PASS)}
-_WATCHABLE_SECONDS = 0.2  # A younger game may be an instant one, which nobody could follow.
+_WATCHABLE_SECONDS = 0.2  # Watch shows no game before this, since it may be too quick to follow.
 
 
 class _GameInPlay(NamedTuple):
@@ -39,7 +39,7 @@ class _GameInPlay(NamedTuple):
 
 
 class Arena:
-    """`slot` numbers the arenas of one machine, so that each pins its engines to other cores."""
+    """Plays games one after another. Each `slot` of a machine pins engines to different cores."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Arena:
     ) -> None:
         self.slot = slot
         self.roster = Roster(conditions, inherited, slot)
-        self.absent: dict[int, Failure] = {}  # Those that forfeit, since they do not start.
+        self.absent: dict[int, Failure] = {}  # Engines that do not start, and so forfeit.
         self._conditions = conditions
         self._worker = worker
         self._freezes = freeze_watch()
@@ -58,41 +58,44 @@ class Arena:
 
     def prepare(self) -> list[str]:
         """Starts every engine and returns warnings, or raises an error that names all that fail."""
-        # A restart must run the same build, whatever is handed in meanwhile.
+        # They are built now, so that a restart runs the same build even if the sources change.
         entrants = tuple(e if e.failure else e.with_build() for e in self._conditions.entrants)
         self._conditions, warnings = replace(self._conditions, entrants=entrants), []
         _allow_open_files()
         waiting = iter(enumerate(entrants))
-        while some := dict(islice(waiting, _STARTED_TOGETHER)):
+        while group := dict(islice(waiting, _STARTED_TOGETHER)):
             warnings += self.roster.make_room()
-            self.absent |= self.roster.start(some)
+            self.absent |= self.roster.start(group)
             warnings += [
                 f"{player.entrant.name} {player.clock.shortfall}. "
                 "The limit is enforced all the same."
-                for index in some
+                for index in group
                 if (player := self.roster.players.get(index)) and player.clock.shortfall
             ]
-        is_hopeless = len(self.absent) == len(entrants)
-        if self.absent and (is_hopeless or not self._conditions.keep_going):
+        none_started = len(self.absent) == len(entrants)
+        if self.absent and (none_started or not self._conditions.keep_going):
             causes = (each.message(entrants[index].name) for index, each in self.absent.items())
             raise InputError("\n".join(causes))
-        # The runner has named those that did not build.
+        # Vetting has already warned of those that did not build.
         unexpected = (index for index in self.absent if not entrants[index].failure)
-        return [*map(self._absence, unexpected), *warnings]
+        return [*map(self._absence_warning, unexpected), *warnings]
 
     def play(self, fixture: Fixture, listener: Listener = lambda event: None) -> GameRecord:
-        """Plays a game. If we were frozen meanwhile it is played again, however it came out."""
-        for _ in range(_MOST_REPLAYS):
+        """Plays a game. It is played again, whatever its result, if this process was frozen."""
+        for _ in range(_MAX_TRIES):
             self._start_players(fixture, listener)
             freezes = self._freezes.count()
             record = self._play_once(fixture, listener)
             if freezes == self._freezes.count():
                 return record
-            listener(Warned(f"Play was frozen for a while, so game {fixture.id} is played again."))
-        raise RunError(f"play was frozen during {_MOST_REPLAYS} tries at game {fixture.id}")
+            listener(Warned(f"Alak was paused or suspended, so game {fixture.id} is played again."))
+        raise RunError(
+            f"Alak was paused or suspended in each of {_MAX_TRIES} tries at game {fixture.id}, so "
+            "its clocks cannot be trusted. Run it where it is not interrupted"
+        )
 
     def live_game(self) -> LiveGame | None:
-        """Looks at the game in play from another thread, so that its moves cost nothing extra."""
+        """Returns the game in play. Another thread calls this, so that the moves cost no more."""
         if not (in_play := self._in_play) or time.monotonic() < in_play.began + _WATCHABLE_SECONDS:
             return None
         fixture, game, players, (black, white), began = in_play
@@ -138,7 +141,7 @@ class Arena:
             raise RunError(f"after {len(_RESTART_PAUSES)} tries to restart it, {causes}")
         self.absent |= failures
         for index in failures:
-            listener(Warned(self._absence(index)))
+            listener(Warned(self._absence_warning(index)))
 
     def _play_once(self, fixture: Fixture, listener: Listener) -> GameRecord:
         conditions, roster = self._conditions, self.roster
@@ -175,8 +178,8 @@ class Arena:
         cpu_seconds = round(black.workload.end_game(), 6), round(white.workload.end_game(), 6)
         for player in players:
             player.process.collect_stderr()
-            if player.is_watched or player.is_slow_to_report:
-                self._warn_of_habits(player, listener)
+            if player.is_metered or player.is_slow_to_report:
+                self._warn_of_conduct(player, listener)
         peak_memory = black.process.peak_memory or 0.0, white.process.peak_memory or 0.0
         stderr = ""
         if outcome.guilty:
@@ -218,28 +221,28 @@ class Arena:
         )
 
     def _stop_forfeiter(self, index: int, reason: str) -> str:
-        """Returns the tail of its stderr."""
+        """Kills the engine, unless it only resigned. Returns the end of its stderr."""
         if reason == Forfeit.RESIGN:
             return self.roster.players[index].process.stderr_tail[-_RESIGNATION_TAIL:]
-        tail = self.roster.kill(index)  # A late answer dies with the process.
+        tail = self.roster.kill(index)  # So that a late answer cannot reach the next game.
         if reason == Forfeit.CRASH:
-            time.sleep(0.1)  # At a shutdown, the engine may get its signal just before we do.
+            time.sleep(0.1)  # It is no crash if a signal is about to stop this process too.
             self.roster.check_not_halted()
         return tail
 
-    def _warn_of_habits(self, player: GtpPlayer, listener: Listener) -> None:
-        habits = []
+    def _warn_of_conduct(self, player: GtpPlayer, listener: Listener) -> None:
+        problems = []
         if player.workload.works_out_of_turn:
-            habits.append(
+            problems.append(
                 "uses the processor on its opponent's time. That is not charged to its clock, "
                 "and slows any engine that shares the core."
             )
         if player.is_slow_to_report:
-            habits.append("is slow to answer `alak-last_search`, so it is no longer asked.")
-        for habit in habits:
-            listener(Warned(f"{player.entrant.name} {habit}"))
+            problems.append("is slow to answer `alak-last_search`, so it is no longer asked.")
+        for problem in problems:
+            listener(Warned(f"{player.entrant.name} {problem}"))
 
-    def _absence(self, index: int) -> str:
+    def _absence_warning(self, index: int) -> str:
         name = self._conditions.entrants[index].name
         return self.absent[index].message(f"{name} forfeits its games, since it")
 
@@ -250,7 +253,7 @@ class Arena:
 
 
 def _is_same(running: Entrant, wanted: Entrant) -> bool:
-    return running is wanted or running == wanted
+    return running is wanted or running == wanted  # The first is usual, and far quicker.
 
 
 def _allow_open_files() -> None:

@@ -1,7 +1,7 @@
-"""Notices when this whole process has stood still: stopped, suspended, or under a closed lid.
+"""Detects that this whole process was frozen: stopped by a signal, or on a suspended machine.
 
-A thread of our own wakes at a steady beat, which no engine can hold up. A late beat is a freeze
-only as far as it is not explained by our working or by our waiting for a core.
+A thread wakes at a steady beat, which no engine can delay. A late beat counts as a freeze only if
+this process was neither running nor waiting for a core in that time.
 """
 
 import threading
@@ -20,7 +20,7 @@ def _busy_seconds() -> float:
 
 
 class Beat(NamedTuple):
-    """A reading of two clocks. We may lose the core at any point, so busy time brackets them."""
+    """Two clocks' readings. Busy time is read before and after, as we may be preempted between."""
 
     busy_before: float
     steady: float
@@ -49,7 +49,7 @@ class FreezeWatch:
             self._has_beaten.wait()
 
     def count(self) -> int:
-        """Returns the freezes so far, including one from which the caller was the first to wake."""
+        """Returns the number of freezes. If a beat is overdue, it waits for that one first."""
         if self._last.age > _SHORTEST_FREEZE:
             with self._has_beaten:
                 last = self._last
@@ -58,7 +58,7 @@ class FreezeWatch:
         return self._freezes
 
     def _beat(self) -> None:
-        last = beat = Beat.now()  # Each thread has its own waits, so only this one's compare.
+        last = beat = Beat.now()  # Busy time differs by thread, so all beats are taken here.
         while True:
             with self._has_beaten:
                 self._freezes += beat.follows_a_freeze(last)

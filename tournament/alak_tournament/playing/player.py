@@ -1,4 +1,4 @@
-"""An engine process as the referee's player: GTP commands out, replies or a `Fault` back."""
+"""An engine's process as the referee's player. A failed exchange of GTP becomes a `Fault`."""
 
 from itertools import cycle
 from time import monotonic
@@ -25,7 +25,7 @@ from alak_tournament.records import Forfeit, Search
 from alak_tournament.settings import Conditions, Entrant, Opening
 
 _LAST_SEARCH = "alak-last_search"
-# What its replies to that may take: this much each, and a second more in all.
+# In a timed game, its replies to that may take this much each, and one second more in all.
 _REPORT_SECONDS = 0.01
 # A short deadline can pass before a flood reaches the reader's own limit.
 _FLOOD_BYTES = 256 * 1024
@@ -34,20 +34,20 @@ _Turn = tuple[list[str], bytes]  # The commands that are on the clock, and all t
 
 
 class GtpPlayer(Program):
-    """Adds the referee's fast path: each turn, and each game's set-up, is sent in one write."""
+    """A `Program` made for speed: each turn, and each game's set-up, is sent in one write."""
 
     def __init__(self, entrant: Entrant, launch: Launch, conditions: Conditions) -> None:
         super().__init__(launch, entrant.setup_timeout)
         self.entrant = entrant
         self.workload = Workload(ProcessorMeter(self.process))
-        self.is_slow_to_report = self._reports = self.is_watched = False
+        self.is_slow_to_report = self._asks_for_search = self.is_metered = False
         self._empty_board = Game(conditions.size, conditions.rules, conditions.komi)
         self.turn_began = 0.0
-        self._report_credit = 1.0
+        self._report_seconds_left = 1.0
         self._turns_as: dict[Colour, dict[Move | None, _Turn]] = {BLACK: {}, WHITE: {}}
         self._colour, self._turns = BLACK, self._turns_as[BLACK]
 
-    def introduce(self) -> None:
+    def start_up(self) -> None:
         """Waits for the engine to start, and sets it up. A `Fault` means it cannot take part."""
         entrant = self.entrant
         try:
@@ -58,12 +58,12 @@ class GtpPlayer(Program):
             self.tell(entrant.setup)
         except ProcessError as error:
             raise self._setup_fault(error, self.last_command) from None
-        self._reports = _LAST_SEARCH in self.listed
+        self._asks_for_search = _LAST_SEARCH in self.listed
 
     def begin(self, colour: Colour, opening: Opening, seed: int) -> None:
-        self.forget_game()  # The fast path keeps no list of the moves that it sends.
+        self.forget_game()  # This class does not keep `Program`'s list of the moves sent.
         self._colour, self._turns = colour, self._turns_as[colour]
-        self.is_watched = self.workload.begin_game()
+        self.is_metered = self.workload.begin_game()
         commands = start_commands(self._empty_board, self.listed, seed)
         if self.clock.settings:
             commands.append(self.clock.settings)
@@ -79,7 +79,7 @@ class GtpPlayer(Program):
             raise self._setup_fault(error, waiting_for) from None
 
     def answer(
-        self, last: Move | None, time_left: float, patience: float
+        self, last: Move | None, time_left: float, timeout: float
     ) -> tuple[str, float, Search | None]:
         connection = self.connection
         if self.clock.time_left:
@@ -88,24 +88,24 @@ class GtpPlayer(Program):
             commands, sent = turn
         else:
             commands, sent = self._turns[last] = self._turn(last, time_left)
-        if self.is_watched:
+        if self.is_metered:
             self.workload.begin_turn()
         replies: tuple[Reply, ...] = ()
         started = self.turn_began = monotonic()
         try:
-            replies = connection.exchange(sent, expected := len(commands), started + patience)
+            replies = connection.exchange(sent, expected := len(commands), started + timeout)
             while len(replies) < expected:
-                reply = connection.receive(started + patience)
+                reply = connection.receive(started + timeout)
                 accepted(commands[len(replies)], reply)
                 replies += (reply,)
             seconds = monotonic() - started
-            search = self._last_search() if self._reports else None
+            search = self._last_search() if self._asks_for_search else None
             if connection.reader.unfinished and connection.reader.next_reply():
                 raise Fault(Forfeit.PROTOCOL_ERROR, "gave more replies than it got commands")
         except ProcessError as error:
             waiting_for = commands[min(len(replies), len(commands) - 1)]
             raise self._fault(error, waiting_for, monotonic() - started) from None
-        if self.is_watched:
+        if self.is_metered:
             self.workload.end_turn()
         return replies[-1].text, seconds, search
 
@@ -118,18 +118,18 @@ class GtpPlayer(Program):
         if self.clock.time_left and self.entrant.time:
             commands.append(self.clock.reminder(colour, time_left, self.entrant.time))
         commands.append(f"genmove {colour.letter}")
-        return commands, script([*commands, _LAST_SEARCH] if self._reports else commands)
+        return commands, script([*commands, _LAST_SEARCH] if self._asks_for_search else commands)
 
     def _last_search(self) -> Search | None:
-        """Reads its report. That is on no clock, so a slow engine is not asked again."""
+        """Reads the reply to `alak-last_search`. It is off the clock, so slow ones are limited."""
         started = monotonic()
         try:
             reply = self.connection.receive(started + self.timeout)
         except ProcessError as error:
             raise self._setup_fault(error, _LAST_SEARCH) from None
-        self._report_credit += _REPORT_SECONDS - (monotonic() - started)
-        if self._report_credit < 0 and self.entrant.time:
-            self._reports, self.is_slow_to_report = False, True
+        self._report_seconds_left += _REPORT_SECONDS - (monotonic() - started)
+        if self._report_seconds_left < 0 and self.entrant.time:
+            self._asks_for_search, self.is_slow_to_report = False, True
             for turns in self._turns_as.values():
                 turns.clear()
         return (reply.success and parse_last_search(reply.text)[0]) or None
@@ -141,7 +141,7 @@ class GtpPlayer(Program):
         return fault
 
     def _fault(self, error: ProcessError, command: str, seconds: float = 0) -> Fault:
-        # Only a user's command can hold a secret. Ours may hold a value by chance, such as `play`.
+        # Only the user's commands are masked. Ours could match a secret only by chance.
         is_users = command in (*self.entrant.startup, *self.entrant.setup)
         quoted = self.masked(command) if is_users else command
         if isinstance(error, EngineRefusalError):

@@ -20,7 +20,7 @@ class Fault(Exception):
         super().__init__(detail)
         self.reason = reason
         self.detail = detail
-        self.seconds = seconds  # Spent on the move that never came.
+        self.seconds = seconds  # Spent on the unfinished move.
 
 
 class Player(Protocol):
@@ -32,12 +32,12 @@ class Player(Protocol):
     def begin(self, colour: Colour, opening: Opening, seed: int) -> None: ...
 
     def answer(
-        self, last: Move | None, time_left: float, patience: float
+        self, last: Move | None, time_left: float, timeout: float
     ) -> tuple[str, float, Search | None]:
         """Tells it the opponent's move. Returns its reply, the turn's seconds, and its search."""
 
     def masked(self, text: str) -> str:
-        """Returns a reply, made fit to be quoted."""
+        """Returns a reply with the secrets of the engine's environment hidden."""
 
 
 class Outcome(NamedTuple):
@@ -68,19 +68,19 @@ class Side:
         return self._left if self._limit else None
 
     def play(self, game: Game, last: Move | None) -> tuple[Move, float, Search | None]:
-        patience = self._left + self._margin
+        timeout = self._left + self._margin
         try:
-            text, seconds, search = self.player.answer(last, self._left, patience)
+            text, seconds, search = self.player.answer(last, self._left, timeout)
         except Fault as fault:
             self.used += fault.seconds
-            if fault.reason is Forfeit.TIMEOUT and fault.seconds >= patience:
+            if fault.reason is Forfeit.TIMEOUT and fault.seconds >= timeout:
                 fault.detail += f" ({self._allowance()})"
             raise
         self.used += seconds
-        if seconds > patience:
+        if seconds > timeout:
             raise Fault(Forfeit.TIMEOUT, f"took {seconds:.3f} s ({self._allowance()})")
         if self._increment is not None:
-            # An overdraft is carried forward, so the margin cannot be spent on every move.
+            # The time left may go below zero, so that the margin cannot be used on every move.
             self._left += self._increment - seconds
         try:
             move = _USUAL_SPELLINGS.get(text) or self._parse(text)
@@ -107,7 +107,7 @@ class Side:
     def _allowance(self) -> str:
         if not self._limit:
             return f"with no clock, hang_timeout allows {format_number(self._left)} s"
-        return f"it had {self._left:.3f} s and a margin of {format_number(self._margin)} s"
+        return f"it had {self._left:.3f} s, and could run {format_number(self._margin)} s over"
 
 
 def referee(
@@ -118,7 +118,7 @@ def referee(
     adjudication: Adjudication | None = None,
     on_move: Callable[[Colour, Move], None] | None = None,
 ) -> Outcome:
-    """Plays `game`, which starts empty, to its end. Black gets `seed`, and White the next."""
+    """Plays `game`, which starts empty, to its end. Black gets `seed`, and White `seed + 1`."""
     black, white = sides
     adjudicator = Adjudicator(adjudication) if adjudication else None
     times: list[float] = []

@@ -20,11 +20,11 @@ from alak_tournament.settings import Conditions, Entrant
 
 QUIT_SECONDS = 10
 _STARTS_AT_ONCE = 4
-_SPARE_MEMORY = 0.15  # Of the machine's.
+_SPARE_MEMORY = 0.15  # The share of the machine's memory to keep free.
 
 
 class AbortedError(RunError):
-    """Play was stopped on purpose, so the game in hand must not be scored."""
+    """Play was stopped on purpose, so the game in progress must not be scored."""
 
 
 class Failure(NamedTuple):
@@ -49,20 +49,20 @@ class Roster:
         self._slot = slot
         self._lock = threading.Lock()
         self._is_halted = False
-        indices = range(len(conditions.entrants))
-        self._stderr = [LogBuffer(index, "stderr") for index in indices]
-        self._gtp = [LogBuffer(index, "gtp") for index in indices if conditions.log_gtp]
+        names = [entrant.name for entrant in conditions.entrants]
+        self._stderr = [LogBuffer(name, "stderr") for name in names]
+        self._gtp = [LogBuffer(name, "gtp") for name in names if conditions.log_gtp]
         self._transcripts: dict[int, Transcript] = {}
 
     def start(self, entrants: Mapping[int, Entrant]) -> dict[int, Failure]:
-        """Returns those that cannot play."""
+        """Starts these engines, and returns why each that failed cannot play."""
         with ThreadPoolExecutor(_STARTS_AT_ONCE) as threads:
             failures = list(threads.map(self._start, entrants, entrants.values()))
         self.check_not_halted()
         return {index: each for index, each in zip(entrants, failures, strict=True) if each}
 
     def mark(self, index: int, heading: str) -> None:
-        """Begins a new part of its logs, and of the stderr that a fault's record holds."""
+        """Puts a heading in its logs, and clears the stderr that a fault's record would quote."""
         if player := self.players.get(index):
             player.process.restart_tail()
         self._stderr[index].mark(heading)
@@ -73,7 +73,7 @@ class Roster:
         return [text for log in (*self._stderr, *self._gtp) for text in log.take()]
 
     def kill(self, index: int) -> str:
-        """Returns the tail of its stderr."""
+        """Kills the engine, and returns the end of its stderr."""
         process = self.players[index].process
         process.kill()
         with self._lock:
@@ -93,11 +93,14 @@ class Roster:
         warnings = []
         for index, player in leaving.items():
             while not player.connection.await_exit(deadline):
-                if freezes == (freezes := freeze_watch().count()):
-                    name = player.entrant.name
-                    warnings.append(f"{name} was killed, {QUIT_SECONDS:g} s after `quit`.")
+                if freezes == freeze_watch().count():
+                    warnings.append(
+                        f"{player.entrant.name} was still running {QUIT_SECONDS:g} s after `quit`, "
+                        "so it was killed."
+                    )
                     break
-                deadline = time.monotonic() + QUIT_SECONDS
+                # Time in which the whole job was frozen does not count.
+                freezes, deadline = freeze_watch().count(), time.monotonic() + QUIT_SECONDS
             self.kill(index)
         return warnings
 
@@ -142,7 +145,7 @@ class Roster:
         except ProcessError as error:
             return Failure(str(error))
         try:
-            player.introduce()
+            player.start_up()
         except Fault as fault:
             failure = Failure(fault.detail, self.kill(index))
             was_frozen = fault.reason is Forfeit.TIMEOUT and freezes != freeze_watch().count()

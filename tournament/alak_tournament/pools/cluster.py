@@ -23,20 +23,21 @@ from alak_gtp.version import VERSION
 from alak_tournament.events import GameEnded
 from alak_tournament.playing.roster import QUIT_SECONDS
 from alak_tournament.pools import cluster_tasks
-from alak_tournament.pools.cluster_tasks import NANNY_VARIABLES, Order, Trial, other_build
+from alak_tournament.pools.cluster_tasks import NANNY_VARIABLES, Job, Trial, other_build
 from alak_tournament.pools.pool import TICK_SECONDS, Delivery, without_games
-from alak_tournament.pools.pulse import Pulse, frozen_warning
-from alak_tournament.pools.scheduler import Call, Presence, Scheduler
+from alak_tournament.pools.scheduler import Call, Scheduler, WorkerInfo
+from alak_tournament.pools.watchdog import Watchdog, frozen_warning
 from alak_tournament.records import LiveGame
-from alak_tournament.scheduling.schedule import Batcher, Fixture
+from alak_tournament.scheduling.batcher import Batcher
+from alak_tournament.scheduling.schedule import Fixture
 from alak_tournament.settings import Conditions
 
 _BATCH_SECONDS = 2.0
-_BATCHES_A_THREAD = 2  # One waits, so that no thread is idle while its next is on the way.
-_CENSUS_SECONDS = 1.0
-_LOOK_SECONDS = 0.5
+_BATCHES_PER_THREAD = 2  # One is queued, so that a thread never waits for the network.
+_UPDATE_SECONDS = 1.0
+_LIVE_SECONDS = 0.5
 _CLOSE_SECONDS = 0.7
-_PATIENCE_SECONDS = 15  # For a worker that is slow in its trial, or that its nanny may restart.
+_GRACE_SECONDS = 15  # How long to wait for a slow trial, or for Dask to restart a worker.
 
 
 @dataclass(eq=False)
@@ -48,7 +49,7 @@ class _Worker:
     has_alak: bool = False
     trial: Trial | None = None
     is_admitted: bool = False
-    objection: str = ""  # Why it is left out.
+    rejection: str = ""  # Why it is left out.
     tasks: dict[Any, "_Task"] = field(default_factory=dict)
 
     def __str__(self) -> str:
@@ -56,7 +57,7 @@ class _Worker:
 
     @property
     def is_on_trial(self) -> bool:
-        return not (self.trial or self.objection)
+        return not (self.trial or self.rejection)
 
 
 class _Task(NamedTuple):
@@ -77,20 +78,20 @@ class ClusterPool:
         self._conditions = conditions
         self._warn = warn
         self._allow_rebuilt = allow_rebuilt
-        # The build of an engine that is not on this machine is that on the first worker.
+        # For an engine that is not on this machine, the first worker's build is the standard.
         self._builds = {
             each.name: builds[each.name]
             for each in conditions.entrants
             if each.version or code_files(each)
         }
-        self._excused: set[str] = set()  # Engines that start nowhere, and so forfeit.
+        self._absent_everywhere: set[str] = set()  # These forfeit, and cost no worker its place.
         self._run = uuid.uuid4().hex
         self._workers: dict[str, _Worker] = {}
-        self._pulses: dict[str, Pulse] = {}
+        self._watchdogs: dict[str, Watchdog] = {}
         self._done: SimpleQueue[tuple[_Worker, Any]] = SimpleQueue()
-        self._returned: list[list[Fixture]] = []
+        self._requeued: list[list[Fixture]] = []
         self._live_games: list[LiveGame] = []
-        self._next_census = self._next_look = self._hopeful_until = 0.0
+        self._next_update = self._next_live = self._grace_ends = 0.0
 
     def prepare(self) -> list[str]:
         workers = self._workers.values()
@@ -98,44 +99,44 @@ class ClusterPool:
         deadline = monotonic()
         while not workers or any(worker.is_on_trial for worker in workers):
             if not trials:
-                deadline = monotonic() + _PATIENCE_SECONDS
+                deadline = monotonic() + _GRACE_SECONDS
             elif monotonic() > deadline:
                 break
             self._step()
             trials = [worker.trial for worker in workers if worker.trial]
         if trials:
-            self._excused = set.intersection(*(set(trial.absent) for trial in trials))
-        self._judge_trials()
+            self._absent_everywhere = set.intersection(*(set(trial.absent) for trial in trials))
+        self._admit_workers()
         if not any(worker.is_admitted for worker in workers):
-            raise InputError(self._no_worker())
+            raise InputError(self._no_worker_message())
         return []
 
     def play(self, batcher: Batcher) -> Iterator[Delivery]:
         workers = self._workers.values()
-        while batcher.left or self._returned or any(w.is_admitted and w.tasks for w in workers):
-            self._judge_trials()
-            if workers and all(w.objection for w in workers) and monotonic() > self._hopeful_until:
-                raise RunError(self._no_worker())
+        while batcher.left or self._requeued or any(w.is_admitted and w.tasks for w in workers):
+            self._admit_workers()
+            if workers and all(w.rejection for w in workers) and monotonic() > self._grace_ends:
+                raise RunError(self._no_worker_message())
             self._send_batches(batcher)
             yield self._step() or Delivery()
 
     def live_games(self) -> list[LiveGame]:
-        if monotonic() >= self._next_look:  # Each look is a message to every worker.
-            found = self._tell_all(cluster_tasks.live_games, _LOOK_SECONDS)
+        if monotonic() >= self._next_live:  # Asking takes a message to every worker.
+            found = self._run_on_all(cluster_tasks.live_games, _LIVE_SECONDS)
             self._live_games = [
                 game for games in found if isinstance(games, list) for game in games
             ]
-            self._next_look = monotonic() + _LOOK_SECONDS
+            self._next_live = monotonic() + _LIVE_SECONDS
         return self._live_games
 
     def finish(self) -> Delivery:
-        return without_games(self._tell_all(cluster_tasks.finish_run, 2 * QUIT_SECONDS))
+        return without_games(self._run_on_all(cluster_tasks.finish_run, 2 * QUIT_SECONDS))
 
     def close(self) -> None:
-        self._tell_all(cluster_tasks.abort_run, _CLOSE_SECONDS)
+        self._run_on_all(cluster_tasks.abort_run, _CLOSE_SECONDS)
         self._scheduler.close(_CLOSE_SECONDS)
 
-    def _tell_all(self, function: Callable[[str], object], seconds: float) -> list[Any]:
+    def _run_on_all(self, function: Callable[[str], object], seconds: float) -> list[Any]:
         addresses = [worker.address for worker in [*self._workers.values()] if worker.has_alak]
         return self._scheduler.run_on(addresses, function, self._run, seconds)
 
@@ -144,23 +145,23 @@ class ClusterPool:
         slots = sum(worker.threads for worker in admitted)
         while admitted:
             worker = min(admitted, key=lambda each: len(each.tasks) / each.threads)
-            if len(worker.tasks) >= _BATCHES_A_THREAD * worker.threads:
+            if len(worker.tasks) >= _BATCHES_PER_THREAD * worker.threads:
                 return
-            returned = self._returned
+            requeued = self._requeued
             batch = (
-                returned.pop(0)
-                if returned
+                requeued.pop(0)
+                if requeued
                 else batcher.next_batch(_BATCH_SECONDS, slots, at_least=2)
             )
             if not batch:
                 return
-            call = Call(cluster_tasks.play, self._order(worker), batch)
+            call = Call(cluster_tasks.play, self._job(worker), batch)
             self._submit(worker, call, _Task(partial(self._on_games, batch), batch))
 
     def _step(self) -> Delivery | None:
         """Waits up to a tick for a task to end, and acts on its result."""
-        if monotonic() >= self._next_census:
-            self._take_census()
+        if monotonic() >= self._next_update:
+            self._update_workers()
         try:
             worker, future = self._done.get(timeout=TICK_SECONDS)
         except Empty:
@@ -172,13 +173,13 @@ class ClusterPool:
             return None
         return worker.tasks.pop(future).on_result(worker, result)
 
-    def _take_census(self) -> None:
-        census = self._scheduler.census()
-        self._next_census = monotonic() + _CENSUS_SECONDS
-        if census is None:
+    def _update_workers(self) -> None:
+        listed = self._scheduler.workers()
+        self._next_update = monotonic() + _UPDATE_SECONDS
+        if listed is None:
             self._warn(f"Waiting for the Dask scheduler at {self._scheduler.address} to answer.")
             return
-        awake = self._awake(census)
+        awake = self._without_frozen(listed)
         for address in self._workers.keys() - awake.keys():
             self._forget(self._workers[address])
         for address in sorted(awake.keys() - self._workers.keys()):
@@ -201,23 +202,25 @@ class ClusterPool:
         }
         return next(first for first in count() if taken.isdisjoint(range(first, first + threads)))
 
-    def _awake(self, census: dict[str, Presence]) -> dict[str, Presence]:
-        """Leaves out frozen workers, which Dask keeps for minutes. One that wakes joins anew."""
-        self._pulses = {address: self._pulses.get(address) or Pulse() for address in census}
-        for address, pulse in self._pulses.items():
-            pulse.take(census[address].heartbeat)
-            if pulse.has_stopped and address in self._workers:
+    def _without_frozen(self, listed: dict[str, WorkerInfo]) -> dict[str, WorkerInfo]:
+        """Drops frozen workers, which Dask lists for minutes. One that wakes joins again."""
+        self._watchdogs = {
+            address: self._watchdogs.get(address) or Watchdog() for address in listed
+        }
+        for address, watchdog in self._watchdogs.items():
+            watchdog.observe(listed[address].heartbeat)
+            if watchdog.is_frozen and address in self._workers:
                 self._warn(frozen_warning(self._workers[address]))
-        return {key: each for key, each in census.items() if not self._pulses[key].has_stopped}
+        return {key: each for key, each in listed.items() if not self._watchdogs[key].is_frozen}
 
     def _on_version(self, worker: _Worker, version: object) -> None:
         if isinstance(version, Exception):
             self._leave_out(worker, f"it cannot import Alak ({version}). Install Alak there.")
         elif version != VERSION:
-            self._leave_out(worker, f"it has Alak {version}, and the tournament has {VERSION}.")
+            self._leave_out(worker, f"it has Alak {version}. Install {VERSION} there.")
         else:
             worker.has_alak = True
-            call = Call(cluster_tasks.try_out, self._order(worker))
+            call = Call(cluster_tasks.try_out, self._job(worker))
             self._submit(worker, call, _Task(self._on_trial, []))
 
     def _on_trial(self, worker: _Worker, trial: Trial | str | Exception) -> None:
@@ -233,22 +236,24 @@ class ClusterPool:
         if cause:
             played = {event.record.id for event in delivery.events if isinstance(event, GameEnded)}
             if unplayed := [fixture for fixture in batch if fixture.id not in played]:
-                self._returned.append(unplayed)
+                self._requeued.append(unplayed)
             self._leave_out(worker, cause)
         return delivery
 
-    def _judge_trials(self) -> None:
+    def _admit_workers(self) -> None:
         for worker in self._workers.values():
-            if not (trial := worker.trial) or worker.is_admitted or worker.objection:
+            if not (trial := worker.trial) or worker.is_admitted or worker.rejection:
                 continue
-            lacking = [cause for name, cause in trial.absent.items() if name not in self._excused]
+            lacking = [
+                cause for name, cause in trial.absent.items() if name not in self._absent_everywhere
+            ]
             rebuilt = [
                 other_build(name)
                 for name, build in self._builds.items()
                 if trial.builds[name] != build
             ]
-            if objections := lacking or ([] if self._allow_rebuilt else rebuilt):
-                self._leave_out(worker, "\n".join(objections))
+            if reasons := lacking or ([] if self._allow_rebuilt else rebuilt):
+                self._leave_out(worker, "\n".join(reasons))
                 continue
             worker.is_admitted = True
             self._builds = trial.builds | self._builds
@@ -269,31 +274,31 @@ class ClusterPool:
 
     def _leave_out(self, worker: _Worker, cause: str | Exception) -> None:
         if isinstance(cause, Exception):
-            cause = f"its Alak cannot run the tournament's tasks ({cause!r}). Install the same one."
-        worker.objection, worker.is_admitted = cause, False
-        self._take_back(worker)
+            cause = f"its Alak cannot run the games ({cause!r}). Install the same version there."
+        worker.rejection, worker.is_admitted = cause, False
+        self._requeue(worker)
         self._warn(f"Worker {worker} is left out: {cause}")
 
     def _forget(self, worker: _Worker) -> None:
         del self._workers[worker.address]
         if worker.is_admitted:
-            self._hopeful_until = monotonic() + _PATIENCE_SECONDS
-        self._take_back(worker)
+            self._grace_ends = monotonic() + _GRACE_SECONDS
+        self._requeue(worker)
 
-    def _take_back(self, worker: _Worker) -> None:
+    def _requeue(self, worker: _Worker) -> None:
         tasks, worker.tasks = worker.tasks, {}
-        self._returned += [task.batch for task in tasks.values() if task.batch]
+        self._requeued += [task.batch for task in tasks.values() if task.batch]
         self._scheduler.cancel(list(tasks))
 
     def _submit(self, worker: _Worker, call: Call, task: _Task) -> None:
         future = self._scheduler.submit(worker.address, call, lambda f: self._done.put((worker, f)))
         worker.tasks[future] = task
 
-    def _order(self, worker: _Worker) -> Order:
+    def _job(self, worker: _Worker) -> Job:
         variables = {name: os.environ[name] for name in NANNY_VARIABLES if name in os.environ}
         builds = {} if self._allow_rebuilt else self._builds
-        return Order(self._run, worker.name, self._conditions, builds, variables, worker.first_slot)
+        return Job(self._run, worker.name, self._conditions, builds, variables, worker.first_slot)
 
-    def _no_worker(self) -> str:
-        causes = dict.fromkeys(worker.objection for worker in self._workers.values())
+    def _no_worker_message(self) -> str:
+        causes = dict.fromkeys(worker.rejection for worker in self._workers.values())
         return f"no worker of {self._scheduler.address} can play:\n" + "\n".join(causes)

@@ -41,7 +41,7 @@ NANNY_VARIABLES = (
 )
 
 
-class Order(NamedTuple):
+class Job(NamedTuple):
     """What every task of one tournament on one worker is given."""
 
     run: str
@@ -49,11 +49,11 @@ class Order(NamedTuple):
     conditions: Conditions
     builds: Mapping[str, str]  # Those that the worker must have, by engine.
     variables: Mapping[str, str]  # The runner's values of the `NANNY_VARIABLES`.
-    first_slot: int  # The other workers of its machine have other slots, and so other cores.
+    first_slot: int  # Workers on one machine get different slots, and so different cores.
 
 
 class Trial(NamedTuple):
-    """How a worker that has just joined did at starting the engines."""
+    """The result of a new worker's first try at starting the engines."""
 
     builds: dict[str, str]
     absent: dict[str, str]  # Under `keep_going`: why each of these did not start.
@@ -75,10 +75,10 @@ _runs: dict[str, _Run] = {}
 _changed = threading.Condition()
 
 
-def try_out(order: Order) -> Trial | str:
-    entrants = order.conditions.entrants
+def try_out(job: Job) -> Trial | str:
+    entrants = job.conditions.entrants
     try:
-        with _arena(order) as (arena, warnings):
+        with _arena(job) as (arena, warnings):
             names = {index: entrants[index].name for index in arena.absent}
             absent = {name: arena.absent[index].message(name) for index, name in names.items()}
     except Exception as error:
@@ -87,12 +87,12 @@ def try_out(order: Order) -> Trial | str:
     return Trial(builds, absent, warnings, socket.gethostname(), usable_cores())
 
 
-def play(order: Order, batch: list[Fixture]) -> tuple[Delivery, str]:
-    """Returns the games that were played, and why there are no more, if some are missing."""
+def play(job: Job, batch: list[Fixture]) -> tuple[Delivery, str]:
+    """Plays a batch. Returns the finished games, and the cause if it stopped early."""
     events: list[Event] = []
     arena, cause, started = None, "", monotonic()
     try:
-        with _arena(order) as (arena, warnings):
+        with _arena(job) as (arena, warnings):
             events += map(Warned, warnings)
             started = monotonic()
             for fixture in batch:
@@ -135,23 +135,23 @@ def _finish(name: str) -> Delivery:
 
 
 @contextmanager
-def _arena(order: Order) -> Iterator[tuple[Arena, list[str]]]:
+def _arena(job: Job) -> Iterator[tuple[Arena, list[str]]]:
     """Yields an arena, with the warnings from starting it if it is new."""
     with _changed:
-        run = _runs.setdefault(order.run, _Run())
+        run = _runs.setdefault(job.run, _Run())
         if run.has_ended:
             raise AbortedError("the tournament has ended")
         if is_new := not run.idle:
             kept = {name: text for name, text in os.environ.items() if name not in NANNY_VARIABLES}
             taken = {each.slot for each in run.busy}
-            slot = next(each for each in count(order.first_slot) if each not in taken)
-            arena = Arena(order.conditions, order.worker, {**kept, **order.variables}, slot)
+            slot = next(each for each in count(job.first_slot) if each not in taken)
+            arena = Arena(job.conditions, job.worker, {**kept, **job.variables}, slot)
         else:
             arena, timer = run.idle.popitem()
             timer.cancel()
         run.busy.add(arena)
     try:
-        yield arena, _start(arena, order) if is_new else []
+        yield arena, _start(arena, job) if is_new else []
     except AbortedError:
         raise
     except Exception:
@@ -166,10 +166,10 @@ def _arena(order: Order) -> Iterator[tuple[Arena, list[str]]]:
             _changed.notify_all()
 
 
-def _start(arena: Arena, order: Order) -> list[str]:
-    warnings = arena.prepare()  # First, since a missing engine has another build too.
-    for index, entrant in enumerate(order.conditions.entrants):
-        if (build := order.builds.get(entrant.name)) and build != _build_here(entrant):
+def _start(arena: Arena, job: Job) -> list[str]:
+    warnings = arena.prepare()  # First, or a missing engine would be called another build.
+    for index, entrant in enumerate(job.conditions.entrants):
+        if (build := job.builds.get(entrant.name)) and build != _build_here(entrant):
             failure = arena.absent.get(index)
             raise InputError(
                 failure.message(entrant.name) if failure else other_build(entrant.name)
@@ -178,7 +178,7 @@ def _start(arena: Arena, order: Order) -> list[str]:
 
 
 def _build_here(entrant: Entrant) -> str:
-    """Returns the fingerprint of its files on this machine, unless those are not what plays."""
+    """Returns its fingerprint on this machine, or the vetted one if its own files do not play."""
     if entrant.version and (entrant.failure or entrant.kept_file):
         return entrant.version.build
     return fingerprint(entrant)

@@ -17,14 +17,15 @@ from alak_gtp.system.machine import module_command
 from alak_tournament.events import GameEnded
 from alak_tournament.pools.messages import Heartbeat, messages, send
 from alak_tournament.pools.pool import TICK_SECONDS, Delivery, without_games
-from alak_tournament.pools.pulse import Pulse, frozen_warning
+from alak_tournament.pools.watchdog import Watchdog, frozen_warning
 from alak_tournament.records import LiveGame
-from alak_tournament.scheduling.schedule import Batcher, Fixture
+from alak_tournament.scheduling.batcher import Batcher
+from alak_tournament.scheduling.schedule import Fixture
 from alak_tournament.settings import Conditions
 
 _BATCH_SECONDS = 0.2
 _CLOSE_SECONDS = 1.5
-_HANG_UP = object()
+_CLOSE_PIPE = object()
 
 
 class _Worker:
@@ -33,7 +34,7 @@ class _Worker:
     ) -> None:
         self.is_ready = False
         self.live_game: LiveGame | None = None
-        self.owed: dict[int, Fixture] = {}  # The games that it has yet to deliver, by id.
+        self.pending: dict[int, Fixture] = {}  # The games that it has yet to deliver, by id.
         # A fresh interpreter does not inherit the folder's lock.
         self.process = subprocess.Popen(
             module_command("alak_tournament.pools.worker"),
@@ -41,51 +42,51 @@ class _Worker:
             stdout=subprocess.PIPE,
             **PlatformProcess.DETACHED,
         )
-        self._pulse = Pulse()
-        self._heard = 0
+        self._watchdog = Watchdog()
+        self._messages_read = 0
         self._clock = PlatformProcess.processor_clock(self.process.pid)
-        self._orders: SimpleQueue[object] = SimpleQueue()
-        threading.Thread(target=self._speak, daemon=True).start()
-        threading.Thread(target=self._listen, args=[inbox], daemon=True).start()
+        self._outbox: SimpleQueue[object] = SimpleQueue()
+        threading.Thread(target=self._write_messages, daemon=True).start()
+        threading.Thread(target=self._read_messages, args=[inbox], daemon=True).start()
         self.send((conditions, slot))
 
     def send(self, message: object) -> None:
         """Queues a message for a thread to write, since a frozen worker's pipe may be full."""
-        self._orders.put(message)
+        self._outbox.put(message)
 
     def assign(self, batch: list[Fixture]) -> None:
         if batch:
-            self.owed = {fixture.id: fixture for fixture in batch}
+            self.pending = {fixture.id: fixture for fixture in batch}
             self.send(batch)
 
     def is_frozen(self) -> bool:
-        # While it starts it sends no heartbeats, so its processor time also counts as life.
-        with suppress(OSError):  # Its listener reports its death.
-            self._pulse.take((self._heard, self._clock()))
-        return self._pulse.has_stopped
+        # It sends no heartbeats while it starts, so a change in its processor time also counts.
+        with suppress(OSError):  # If it has died, `_read_messages` reports that.
+            self._watchdog.observe((self._messages_read, self._clock()))
+        return self._watchdog.is_frozen
 
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
 
-    def _speak(self) -> None:
+    def _write_messages(self) -> None:
         assert self.process.stdin
         with suppress(OSError), self.process.stdin as pipe:
-            while (message := self._orders.get()) is not _HANG_UP:
+            while (message := self._outbox.get()) is not _CLOSE_PIPE:
                 send(pipe, message)
 
-    def _listen(self, inbox: "SimpleQueue[tuple[_Worker, Any]]") -> None:
+    def _read_messages(self, inbox: "SimpleQueue[tuple[_Worker, Any]]") -> None:
         assert self.process.stdout
         with self.process.stdout as pipe:
             for message in messages(pipe):
-                self._heard += 1
+                self._messages_read += 1
                 if isinstance(message, Heartbeat):
                     self.live_game = message.game
                 else:
                     inbox.put((self, message))
                 if message is None:
                     return
-        inbox.put((self, RunError("a worker process died")))
+        inbox.put((self, RunError("a worker process died, perhaps killed for lack of memory")))
 
 
 class LocalPool:
@@ -113,14 +114,14 @@ class LocalPool:
         return warnings
 
     def play(self, batcher: Batcher) -> Iterator[Delivery]:
-        while batcher.left or any(worker.owed for worker in self._workers):
+        while batcher.left or any(worker.pending for worker in self._workers):
             self._replace_frozen()
             for worker in self._workers:
-                if not worker.owed:
+                if not worker.pending:
                     worker.assign(batcher.next_batch(_BATCH_SECONDS, self._concurrency))
             delivery = Delivery()
             for worker, message in self._receive():
-                if isinstance(message, OSError):  # The runner would take it for its folder's.
+                if isinstance(message, OSError):  # The runner would blame its results folder.
                     raise RunError(f"a worker process failed: {message}")
                 if isinstance(message, Exception):
                     raise message
@@ -128,7 +129,7 @@ class LocalPool:
                     delivery = message
                     for event in delivery.events:
                         if isinstance(event, GameEnded):
-                            del worker.owed[event.record.id]
+                            del worker.pending[event.record.id]
             yield delivery
 
     def live_games(self) -> list[LiveGame]:
@@ -148,7 +149,7 @@ class LocalPool:
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.send(_HANG_UP)
+            worker.send(_CLOSE_PIPE)
         deadline = monotonic() + _CLOSE_SECONDS
         for worker in self._workers:
             try:
@@ -162,7 +163,7 @@ class LocalPool:
             worker, message = self._inbox.get(timeout=TICK_SECONDS)
         except Empty:
             return
-        if worker in self._workers:  # The games of one that was replaced are another's now.
+        if worker in self._workers:  # One that was replaced has lost its games to the new one.
             yield worker, message
 
     def _replace_frozen(self) -> None:
@@ -173,6 +174,6 @@ class LocalPool:
             if worker.is_frozen():
                 self._warn(frozen_warning(f"process {worker.process.pid}"))
                 worker.kill()
-                worker.send(_HANG_UP)
+                worker.send(_CLOSE_PIPE)
                 self._workers[index] = _Worker(self._conditions, index, self._inbox)
-                self._workers[index].assign(list(worker.owed.values()))
+                self._workers[index].assign(list(worker.pending.values()))

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from alak_tournament.events import Event, GameEnded, Warned
 from alak_tournament.logs import LogText
 from alak_tournament.records import LiveGame
-from alak_tournament.scheduling.schedule import Batcher
+from alak_tournament.scheduling.batcher import Batcher
 
 TICK_SECONDS = 0.25
 
@@ -22,7 +22,7 @@ class Delivery(NamedTuple):
 
 
 def without_games(deliveries: Iterable[Delivery]) -> Delivery:
-    """Returns only their logs and their warnings."""
+    """Returns one delivery with only their logs and their warnings."""
     warnings: list[Event] = []
     logs: list[LogText] = []
     for delivery in deliveries:
@@ -36,7 +36,7 @@ class Pool(Protocol):
         """Starts the engines, and returns warnings. `InputError` names those that cannot play."""
 
     def play(self, batcher: Batcher) -> Iterator[Delivery]:
-        """Yields each game once, in any order. A tick with none gives an empty delivery."""
+        """Yields each game once, in any order, and an empty delivery after each idle tick."""
 
     def live_games(self) -> list[LiveGame]:
         """Returns the games that are being played. Any thread may call it."""

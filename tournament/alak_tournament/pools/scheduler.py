@@ -1,4 +1,4 @@
-"""The runner's link to a Dask scheduler: all that knows Dask's interface and its errors."""
+"""The runner's connection to a Dask scheduler. No other module uses Dask's interface."""
 
 import logging
 import pickle
@@ -16,7 +16,7 @@ _CONNECT_SECONDS = 10
 _ANSWER_SECONDS = 10
 
 
-class Presence(NamedTuple):
+class WorkerInfo(NamedTuple):
     """What the scheduler knows of a worker."""
 
     name: str
@@ -25,8 +25,10 @@ class Presence(NamedTuple):
 
 
 class Call:
-    """Is made where it is unpickled. So the scheduler needs no Alak, and on a worker that lacks
-    it, the import fails as any task may."""
+    """A function call that runs when it is unpickled, which only the worker does.
+
+    So the scheduler needs no Alak, and on a worker that lacks it the task fails as any other.
+    """
 
     def __init__(self, function: Callable[..., object], *arguments: object) -> None:
         self._recipe = function, arguments
@@ -41,7 +43,7 @@ class Scheduler:
             import distributed
         except ImportError:
             raise InputError(f"--cluster needs Dask: {extra_advice('cluster')}") from None
-        # It logs tracebacks for the failures that we put in words.
+        # Dask would log a traceback for each failure that we report in a message.
         logging.getLogger("distributed.client").disabled = True
         self.address = address
         self._dask: Any = distributed  # Most of it has no annotations.
@@ -52,9 +54,11 @@ class Scheduler:
         except ValueError as error:
             raise InputError(f"--cluster {address}: {error}; write tcp://HOST:PORT") from None
         except OSError:
-            raise RunError(f"no Dask scheduler answers at {address}") from None
+            raise RunError(
+                f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
+            ) from None
 
-    def census(self) -> dict[str, Presence] | None:
+    def workers(self) -> dict[str, WorkerInfo] | None:
         """Returns the workers by address, or None if the scheduler does not answer in time."""
         client = self._client
         try:
@@ -64,7 +68,7 @@ class Scheduler:
         except (OSError, RuntimeError, AttributeError):  # The last two come from a closed client.
             raise self._lost() from None
         return {
-            address: Presence(str(each["name"]), each["nthreads"], each["last_seen"])
+            address: WorkerInfo(str(each["name"]), each["nthreads"], each["last_seen"])
             for address, each in answer["workers"].items()
         }
 

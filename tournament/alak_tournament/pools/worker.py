@@ -1,9 +1,12 @@
 """A local worker process: one arena, which exchanges pickles with the runner on stdin and stdout.
 
-It gets `Conditions` and its slot, and answers with warnings; then batches of fixtures, answered
-with deliveries; then None, at any time, answered with a last delivery and None. Any answer may be
-an exception instead, and heartbeats come between them. When its input closes, as after `kill -9`
-of the runner, it kills its engines and exits.
+    The runner sends             The worker answers
+    `Conditions` and a slot      a list of warnings
+    a batch of fixtures          deliveries of its games
+    None, at any time            a last delivery, and then None
+
+Any answer may be an exception instead, and heartbeats come in between. When its input closes, as
+after `kill -9` of the runner, the worker kills its engines and exits.
 """
 
 import gc
@@ -24,7 +27,7 @@ from alak_tournament.pools.messages import Heartbeat, messages, send
 from alak_tournament.pools.pool import Delivery
 from alak_tournament.scheduling.schedule import Fixture
 
-# Waking the runner costs about as much as a game of instant moves, so those wait for company.
+# Waking the runner costs about as much as a game of instant moves, so those are sent in groups.
 _GATHER_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 0.2
 
@@ -37,7 +40,7 @@ class _Outbox:
         self._events: list[Event] = []
         self._seconds = 0.0
         self._due = 0.0
-        threading.Thread(target=self._send_stragglers, daemon=True).start()
+        threading.Thread(target=self._send_overdue, daemon=True).start()
         threading.Thread(target=self._send_heartbeats, daemon=True).start()
 
     def add(self, event: Event, seconds: float = 0, *, can_wait: bool = False) -> None:
@@ -62,7 +65,7 @@ class _Outbox:
             time.sleep(_HEARTBEAT_SECONDS)
             self.send(Heartbeat(self._arena.live_game()))
 
-    def _send_stragglers(self) -> None:
+    def _send_overdue(self) -> None:
         """Sends events that have waited, since the game after a quick one may be long."""
         while True:
             time.sleep(_GATHER_SECONDS)
@@ -71,14 +74,14 @@ class _Outbox:
                     self.flush()
 
 
-def serve(orders: Iterator[Any], runner: IO[bytes]) -> None:
-    conditions, slot = next(orders)
+def serve(inbox: Iterator[Any], runner: IO[bytes]) -> None:
+    conditions, slot = next(inbox)
     arena = Arena(conditions, slot=slot)
     outbox = _Outbox(runner, arena)
     batches: SimpleQueue[list[Fixture] | None] = SimpleQueue()
 
     def listen() -> None:
-        for batch in orders:
+        for batch in inbox:
             if batch is None:
                 arena.roster.halt()
             batches.put(batch)

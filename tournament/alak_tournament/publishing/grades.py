@@ -24,7 +24,7 @@ def grade_rows(
         | {f"vs_{each}": results.get((entry.name, each), Outcomes()).score for each in references}
         | {key: row[key] for key in _AFTER_REFERENCES}
         | {"forfeits": sum(entry.forfeits.values())}
-        | {"page": (site.homes[entry.name] / PAGE).relative_to(site.path).as_posix()}
+        | {"page": (site.folders[entry.name] / PAGE).relative_to(site.path).as_posix()}
         for entry, row in zip(summary.standings, rows, strict=True)
         if not entry.is_reference
     ]

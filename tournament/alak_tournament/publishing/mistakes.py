@@ -1,4 +1,4 @@
-"""Chooses the few games of each entrant that are worth a review, and words what was found."""
+"""Chooses which of an entrant's games to review, and describes its worst mistakes in them."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class ShownMistake(NamedTuple):
     game: int
     number: int
     opponent: str
-    charge: str
+    verdict: str
     why: str
     advice: str
     best: str
@@ -31,10 +31,10 @@ class ShownMistake(NamedTuple):
 def games_to_review(
     name: str, games: Sequence[GameRecord], places: Mapping[str, int]
 ) -> list[GameRecord]:
-    """Returns its worst results, and of those the ones against the weakest opponents.
+    """Returns the engine's worst results, and of those the ones against the weakest opponents.
 
-    They have the most to teach. A game in which it chose no move has nothing, and one that was
-    forfeited has little.
+    `places` are positions in the standings. Games that ended in a fault come last, since they
+    teach little. Those in which it chose no move are left out.
     """
 
     def order(game: GameRecord) -> tuple[object, ...]:
@@ -44,8 +44,8 @@ def games_to_review(
 
     chosen: dict[tuple[str, ...], GameRecord] = {}
     for game in sorted(games, key=order):
-        has_moved = len(game.moves) > game.opening + (game.opening + (game.white == name)) % 2
-        if has_moved and len(chosen) < GAMES_REVIEWED:
+        first_own_move = game.opening + (game.opening + (game.white == name)) % 2
+        if len(game.moves) > first_own_move and len(chosen) < GAMES_REVIEWED:
             chosen.setdefault(tuple(game.moves), game)
     return list(chosen.values())
 
@@ -53,7 +53,7 @@ def games_to_review(
 def worst_mistakes(
     name: str, reviews: Sequence[GameReview], games: Sequence[GameRecord]
 ) -> list[ShownMistake]:
-    """`games` are all its games, in the order of its games.sgf."""
+    """Returns the mistakes to show. `games` are all its games, in the order of its games.sgf."""
     places = {game.id: place for place, game in enumerate(games)}
     own = (player for player in players_in(reviews) if player.name == name)
     worst = [mistake for player in own for mistake in player.worst(MISTAKES_SHOWN)]
@@ -67,7 +67,7 @@ def _shown(mistake: Mistake, place: int) -> ShownMistake:
         game=played.id,
         number=finding.number,
         opponent=played.player(finding.colour.opponent),
-        charge=advice.charge(finding),
+        verdict=advice.charge(finding),
         why=finding.why,
         advice=advice.best_move(finding) + (f" Also good: {listed(others)}." if others else ""),
         best=str(finding.best),

@@ -1,40 +1,32 @@
-"""Finds an entrant's stderr, and never another's."""
+"""Reads the stderr that is shown on an entrant's private page."""
 
-from collections import defaultdict
 from contextlib import suppress
 
-from alak_tournament.logs import slug
-from alak_tournament.names import composed
 from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.log_files import log_name
 from alak_tournament.storage.manifest import Manifest
 
 MAX_SHOWN_BYTES = 200_000
 
 
-class OwnLogs:
-    """A log is named by an engine's place in a run and the start of its name.
+def own_stderr(folder: Folder, manifest: Manifest | None, name: str) -> str:
+    """Returns the end of the engine's log, or nothing if the log may hold another's output."""
+    if not manifest or not (number := manifest.log_numbers.get(name)):
+        return ""
+    file, data = log_name("stderr", name, number), b""
+    if _writers_in_release_2(manifest, file) <= {name}:
+        with suppress(OSError):
+            data = (folder.path / file).read_bytes()
+    cut = "[Its beginning has been left out.]\n" if len(data) > MAX_SHOWN_BYTES else ""
+    return cut + data[-MAX_SHOWN_BYTES:].decode(errors="replace").strip("\n")
 
-    So two entries with like names may have written in one file, on different nights. Such a file
-    is shown to neither.
-    """
 
-    def __init__(self, folder: Folder, manifest: Manifest | None) -> None:
-        self._folder = folder
-        fields = [run.engines for run in manifest.runs] or [[*manifest.builds]] if manifest else []
-        self._files: dict[str, list[str]] = defaultdict(list)  # By engine, one for each run.
-        self._writers: dict[str, set[str]] = defaultdict(set)
-        for field in fields:
-            for number, name in enumerate(field, start=1):
-                file = f"stderr-{number}-{slug(name)}.log"
-                self._files[composed(name)].append(file)
-                self._writers[file.casefold()].add(composed(name))
-
-    def text(self, name: str) -> str:
-        """Returns the end of all that it wrote, with the latest run last."""
-        data = b""
-        for file in dict.fromkeys(reversed(self._files[composed(name)])):
-            if len(self._writers[file.casefold()]) == 1 and len(data) <= MAX_SHOWN_BYTES:
-                with suppress(OSError):
-                    data = (self._folder.path / file).read_bytes() + b"\n" + data
-        cut = "[Its beginning has been left out.]\n" * (len(data) > MAX_SHOWN_BYTES)
-        return cut + data[-MAX_SHOWN_BYTES:].decode(errors="replace").strip("\n")
+def _writers_in_release_2(manifest: Manifest, file: str) -> set[str]:
+    """Release 2 numbered the logs anew in each run, so two similar names could share a file."""
+    return {
+        name
+        for run in manifest.runs
+        if run.alak.startswith("0.2.")
+        for number, name in enumerate(run.engines, start=1)
+        if log_name("stderr", name, number).casefold() == file.casefold()
+    }

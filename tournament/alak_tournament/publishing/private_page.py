@@ -1,4 +1,4 @@
-"""One entrant's page. It holds that entrant's words, and no other's."""
+"""Writes an entrant's private page. It holds no other entrant's logs or messages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from alak_tournament.storage.submissions import Submission
 class Entry:
     standing: Standing
     results: Mapping[str, Outcomes]  # By opponent.
-    games: Sequence[GameRecord]  # Without the words of its opponents.
+    games: Sequence[GameRecord]  # With its opponents' stderr and replies removed.
     reviews: Sequence[GameReview]
     submission: Submission | None
     stderr: str
@@ -33,9 +33,8 @@ def write_private_page(
     page: BinaryIO, entry: Entry, summary: Summary, manifest: Manifest | None
 ) -> None:
     name, reviews = entry.standing.name, {each.played.id: each for each in entry.reviews}
-    archive = GameArchive(Details(find_review=lambda record: reviews.get(record.id)).of)
-    for record in entry.games:
-        archive.add(record)
+    details = Details(find_review=lambda record: reviews.get(record.id))
+    archive = GameArchive(details.of, entry.games)
     met = [each for each in summary.standings if each.name in entry.results]
     faults = [game for game in entry.games if game.is_fault and game.guilty == name]
     engines = manifest.engines if manifest else []
@@ -72,16 +71,15 @@ def _facts(standing: Standing, summary: Summary) -> dict[str, str]:
 
 
 def _results(title: str, entry: Entry, opponents: Sequence[Standing]) -> TextTable:
-    rows = [
-        [wording.rank(each), each.name, str(results), wording.percent(results.score)]
-        for each in opponents
-        for results in [entry.results[each.name]]
-    ]
+    rows = []
+    for each in opponents:
+        results = entry.results[each.name]
+        rows.append([wording.rank(each), each.name, str(results), wording.percent(results.score)])
     return TextTable(title, ["#", "Engine", "Your W-D-L", "Your score"], rows, (1,))
 
 
 def _history(name: str, manifest: Manifest | None) -> TextTable:
-    """The latest run comes first."""
+    """Returns the entry's rank after each run, the latest first."""
     rows = [
         [
             f"{run.started:%Y-%m-%d %H:%M}" + ", with your games replayed" * (name in run.replayed),

@@ -52,9 +52,9 @@ class RatingView:
         weakest, *_, strongest = levels
         lines = []
         if (rated.elo_low or levels[strongest]) > levels[strongest]:
-            lines.append(f"It is beyond {strongest}, so the figure rests on that level alone.")
+            lines.append(f"It is stronger than {strongest}, the top level, so the figure is rough.")
         if rated.elo_high is not None and rated.elo_high < levels[weakest]:
-            lines.append(f"It is below {weakest}, so the figure rests on that level alone.")
+            lines.append(f"It is weaker than {weakest}, the lowest level, so the figure is rough.")
         if not rated.calibrated:
             lines.append(
                 f"The levels' ratings are for {wording.board(*CALIBRATED_BOARD, 0)}. On this board "
@@ -64,7 +64,8 @@ class RatingView:
             lines.append(f"A fault, such as a crash, decided {counted(rated.faults, 'game')}.")
         if rated.replays > rated.games / 20:
             lines.append(
-                f"With {counted(rated.replays, 'pair')} replayed, the interval is too narrow."
+                f"{counted(rated.replays, 'pair')} of games repeated another move for move, "
+                "so the interval is too narrow."
             )
         return lines
 

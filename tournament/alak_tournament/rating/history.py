@@ -1,16 +1,13 @@
-"""A finished rating, as its folder's rating.json, and the earlier ones beside it."""
+"""Stores a finished rating as rating.json, and finds the same engine's earlier ratings."""
 
 from pathlib import Path
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict
 
-from alak_gtp.errors import InputError
-from alak_gtp.system.atomic_write import replacing
-from alak_gtp.system.text import read_text
 from alak_tournament.names import composed
+from alak_tournament.storage.json_files import read_json, write_json
 
 _FILE = "rating.json"
-_MAX_BYTES = 2**20
 
 
 class LevelScore(BaseModel):
@@ -36,24 +33,21 @@ class Rated(BaseModel):
     elo_low: float | None
     elo_high: float | None
     games: int
-    faults: int  # Games that either side lost by one.
+    faults: int  # Games that either side lost by a fault, such as a crash.
     replays: int  # Pairs that repeat another move for move.
     calibrated: bool  # Whether the levels' ratings were measured on this board.
     opponents: list[LevelScore]
 
 
 def keep(rated: Rated, folder: Path) -> None:
-    with replacing(folder / _FILE) as file:
-        file.write(rated.model_dump_json(indent=2).encode() + b"\n")
+    write_json(folder / _FILE, rated)
 
 
 def history(latest: Rated, parent: Path) -> tuple[list[Rated], list[Path]]:
     """Returns this name's ratings on this board, oldest first, and the damaged files."""
     found, damaged = [], []
     for path in sorted(parent.glob(f"*/{_FILE}")):
-        try:
-            rated = Rated.model_validate_json(read_text(path, _MAX_BYTES))
-        except (InputError, ValidationError):
+        if not (rated := read_json(path, Rated)):
             damaged.append(path)
             continue
         is_same_board = (rated.size, rated.rules) == (latest.size, latest.rules)

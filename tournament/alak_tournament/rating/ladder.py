@@ -1,4 +1,4 @@
-"""Which level an engine plays next, and for how long, given how it has fared."""
+"""Chooses which level an engine plays next, and for how many games, from its results so far."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Has the runner play an engine against the levels that the ladder picks, a folder for each."""
+"""Plays an engine against the levels that the ladder picks. Each level has its own folder."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -64,7 +64,7 @@ class Rater:
             listener(event)
 
         Runner(self._match(level, pairs), follow, reports_moves=False).run()
-        # A resumed run finds later rounds in the folder, and must choose as if it had not.
+        # A resumed folder may hold later rounds. They are ignored, so the choices stay the same.
         log = self._tallies[level].pair_log
         outcomes = [entry[0] for pair in range(pairs) if (entry := log.get(pair))]
         self.ladder.samples[level] = [outcomes.count(half_points) for half_points in range(5)]

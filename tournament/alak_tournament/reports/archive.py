@@ -1,4 +1,4 @@
-"""The games as the page takes them: compressed in batches, so that it unpacks few of them whole."""
+"""Packs the games for the page, in compressed batches. It unpacks details only on demand."""
 
 import base64
 import json
@@ -20,13 +20,17 @@ Describe = Callable[[GameRecord, bool], object]  # Takes a game, and whether to 
 
 
 class GameArchive:
-    """The page's games. Without `describe` it holds no details, and the page asks for them."""
+    """The page's games. Without `describe` it holds no details, and the page asks the server."""
 
-    def __init__(self, describe: Describe | None = None) -> None:
+    def __init__(
+        self, describe: Describe | None = None, records: Iterable[GameRecord] = ()
+    ) -> None:
         self._describe = describe
         self._full: list[list[str]] = []
         self._records: list[GameRecord] = []
         self._detail_bytes = 0
+        for record in records:
+            self.add(record)
 
     def add(self, record: GameRecord) -> None:
         self._records.append(record)
@@ -36,7 +40,7 @@ class GameArchive:
             self._records = []
 
     def batches(self, first: int = 0) -> list[list[str]]:
-        """Returns, packed, what the gallery needs of each game, and what its close-up adds."""
+        """Returns the batches from `first` on. Each has its games packed, then their details."""
         return self._full[first:] + ([self._batch()] if self._records else [])
 
     def _batch(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Where the marks of the page's two charts go. Places are percentages of a chart's side."""
+"""Lays out the page's rating chart and SPRT chart. Positions are in percent of a chart's side."""
 
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def rating_chart(summary: Summary) -> RatingChart:
     ]
     least = min(figures, default=0)
     span = max(max(figures, default=0) - least, 10)
-    # Round ends stay put as games come in, so Watch redraws only the bars that have moved.
+    # The axis ends at round numbers, so that a new game rarely moves every bar in Watch.
     grain = 10 ** int(log10(span)) / 5
     axis = _Axis(
         floor((least - 0.03 * span) / grain) * grain, ceil((least + 1.03 * span) / grain) * grain

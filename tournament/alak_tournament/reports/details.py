@@ -1,11 +1,11 @@
-"""What only a game's close-up shows: its fault, its review, and each move's time and margin."""
+"""The details that the page shows for an open game: its fault, review, times and margins."""
 
 from collections.abc import Callable, Sequence
 
 from alak_gtp.study.review.games import GameReview
 from alak_gtp.system.text import printable
 from alak_gtp.web.messages import mistake_of
-from alak_tournament.logs import slug
+from alak_tournament.names import slug
 from alak_tournament.records import GameRecord
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews, played_game
@@ -16,7 +16,7 @@ FindReview = Callable[[GameRecord], GameReview | None]
 
 
 class Details:
-    """Describes games. `folders` are where their engines' logs are, if those are to be named."""
+    """Describes games for the page. A fault names its engine's log, if one is in `folders`."""
 
     def __init__(
         self, folders: Sequence[Folder] = (), find_review: FindReview = lambda _: None
@@ -49,7 +49,7 @@ class Details:
         return details
 
     def _logs_of(self, name: str) -> list[str]:
-        # A log's number is the engine's place in the run, which may have changed since.
+        # Any number matches, since earlier releases numbered the logs anew in each run.
         if name not in self._logs:
             self._logs[name] = sorted(
                 path.name

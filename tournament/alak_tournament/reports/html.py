@@ -35,7 +35,7 @@ def write_page(
 ) -> None:
     """Writes the report. Without `games` it is the Watch page, which asks `alak serve` for them.
 
-    A public one names no engine's command.
+    With `is_public`, it leaves out the engines' commands.
     """
     pairings = [tables.pairing(match) for match in summary.matches] if games else []
     figures = _figures(summary, manifest, submissions, is_public) | {"pairings": packed(pairings)}
@@ -64,7 +64,7 @@ def write_template(
             owner=owner,
             batches=games.batches() if games else [],
             modules={"imports": _modules()},
-            icon=_data_address("image/svg+xml", (PAGE / "viewer" / "logo.svg").read_text("utf-8")),
+            icon=_data_url("image/svg+xml", (PAGE / "viewer" / "logo.svg").read_text("utf-8")),
             constants={
                 "columns": COLUMNS,
                 "rules": {name: rules_named(name)._asdict() for name in RULE_SETS},
@@ -105,6 +105,7 @@ def _figures(
         "match_headers": tables.MATCH_HEADERS,
         "conduct": tables.conduct(summary),
         "failures": failures(submissions),
+        "match_key": wording.MATCH_KEY,
         "notes": wording.notes(summary),
     }
 
@@ -124,9 +125,9 @@ def _templates() -> Environment:
 
 @cache
 def _modules() -> dict[str, str]:
-    """Returns an import map that holds each module itself, with its `./` imports spelled out."""
+    """Returns an import map of data URLs. Their `./` imports are renamed, or they would fail."""
     return {
-        f"{name}/{path.name}": _data_address(
+        f"{name}/{path.name}": _data_url(
             "text/javascript", path.read_text("utf-8").replace(' from "./', f' from "{name}/')
         )
         for name, folder in _SOURCES.items()
@@ -134,5 +135,5 @@ def _modules() -> dict[str, str]:
     }
 
 
-def _data_address(kind: str, text: str) -> str:
+def _data_url(kind: str, text: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"

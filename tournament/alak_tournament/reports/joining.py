@@ -24,7 +24,10 @@ _TAG_LENGTH = 6
 
 
 class Joined:
-    """A name that stands for several builds becomes `NAME@TAG`, and ids run on across folders."""
+    """Reads the folders as one tournament.
+
+    Game ids continue from one folder to the next. A name with several builds becomes `NAME@TAG`.
+    """
 
     def __init__(self, folders: Sequence[Folder]) -> None:
         self.folders = list({folder.path.resolve(): folder for folder in folders}.values())
@@ -37,7 +40,7 @@ class Joined:
             self._labels = _spelled_alike(self.folders, self._labels)
 
     def builds(self) -> dict[str, list[Folder]]:
-        """Returns where each `NAME@TAG` played."""
+        """Returns the folders in which each `NAME@TAG` played."""
         found = defaultdict(list)
         for folder, labels in zip(self.folders, self._labels, strict=True):
             for name, label in labels.items():
@@ -53,7 +56,7 @@ class Joined:
             for record in islice(records, self._counts.get(folder.path)):
                 count += 1
                 pairs = max(pairs, earlier + max(record.pair, record.id // 2) + 1)
-                yield record if len(self.folders) == 1 else _moved(record, earlier, labels)
+                yield record if len(self.folders) == 1 else _renumbered(record, earlier, labels)
             self._counts[folder.path] = count
             if records.is_torn:
                 self.torn.add(folder.path)
@@ -77,14 +80,14 @@ class Joined:
 
 
 def _labels(manifests: list[Manifest | None]) -> list[dict[str, str]]:
-    """Returns what each folder's engines are called among all the others."""
+    """Returns, for each folder, the label of each engine: its name, or else `NAME@TAG`."""
     fields = [manifest.engines if manifest else [] for manifest in manifests]
-    namesakes = defaultdict(list)
+    by_name = defaultdict(list)
     for engine in chain.from_iterable(fields):
-        namesakes[composed(engine.name)].append(engine)
+        by_name[composed(engine.name)].append(engine)
     shared = {
         name
-        for name, engines in namesakes.items()
+        for name, engines in by_name.items()
         if len(engines) > 1 and len(set(map(build_tag, engines))) > 1
     }
     return [
@@ -108,14 +111,14 @@ def _spelled_alike(folders: list[Folder], labels: list[dict[str, str]]) -> list[
 
 
 def build_tag(engine: EngineEntry) -> str:
-    """Returns a short digest of an engine's code, its options, and the limits that it heeds."""
+    """Returns a short digest of an engine's code, its options, and any limits that affect it."""
     player: list[object] = [engine.build, *map(engine.settings.get, _HOW_IT_RUNS)]
     if engine.settings.get("engine") not in published_ratings():
         player += [engine.time and engine.time.control, *map(engine.settings.get, _LIMITS)]
     return digest(json.dumps(composed(player), sort_keys=True)).hex()[:_TAG_LENGTH]
 
 
-def _moved(record: GameRecord, pairs: int, labels: dict[str, str]) -> GameRecord:
+def _renumbered(record: GameRecord, pairs: int, labels: dict[str, str]) -> GameRecord:
     return replace(
         record,
         id=record.id + 2 * pairs,

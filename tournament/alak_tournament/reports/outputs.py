@@ -1,4 +1,4 @@
-"""Rebuilds report.html and games.sgf from the records, and withdraws them before those change."""
+"""Writes report.html and games.sgf from the records."""
 
 from itertools import islice
 from pathlib import Path
@@ -20,8 +20,11 @@ def rebuild(folder: Folder) -> None:
     write_files(folder, results.summary(), results.manifest)
 
 
-def withdraw_files(folder: Folder) -> None:
-    """Removes games.sgf and puts a notice in report.html, so neither outlives a stopped run."""
+def mark_outdated(folder: Folder) -> None:
+    """Removes games.sgf, and replaces report.html with a notice, before the records change.
+
+    Otherwise a run that is stopped would leave files that look final and are out of date.
+    """
     with writing_in(folder.path):
         folder.sgf.unlink(missing_ok=True)
         if folder.html.exists():
@@ -42,9 +45,7 @@ def write_files(folder: Folder, summary: Summary, manifest: Manifest | None) -> 
 
 
 def write_html(path: Path, joined: Joined, summary: Summary) -> None:
-    archive = GameArchive(Details.from_folders(joined.folders).of)
-    for record in joined.games():
-        archive.add(record)
+    archive = GameArchive(Details.from_folders(joined.folders).of, joined.games())
     submissions = read_submissions(joined.folders[0], joined.manifest)
     with writing_in(path.parent), replacing(path) as page:
         write_page(page, summary, joined.manifest, archive, submissions)

@@ -22,7 +22,7 @@ _FAULTS_SHOWN = 20
 
 
 class View(Protocol):
-    """What there is to say about a job of `total` games, which may take several matches."""
+    """Describes the progress of a tournament, a rating or a tuning of `total` games."""
 
     total: int
 
@@ -48,14 +48,14 @@ def _console() -> Console:
 
 
 class TerminalListener:
-    """A listener, for the length of a `with` block. Unless given a `view`, it shows standings."""
+    """Shows events on stderr during a `with` block. Its `view` defaults to the standings."""
 
     def __init__(self) -> None:
         self.view: View | None = None
         self._start: Started | None = None
         self._display: _ProgressDisplay | None = None
         self._is_announced = False
-        self._warn = WarnOnce(notify)  # A rating is several tournaments, which warn alike.
+        self._warn = WarnOnce(notify)  # A rating's several tournaments repeat each warning.
         self._faults = 0
 
     def __enter__(self) -> Self:
@@ -100,7 +100,7 @@ class TerminalListener:
             if self._faults <= _FAULTS_SHOWN:
                 notify(f"Game {record.id}, {record.reason}: {record.detail}")
             if self._faults == _FAULTS_SHOWN + 1:
-                notify("Further faults are in games.jsonl only.")
+                notify("Further faults are not shown here. They are all in the report.")
 
 
 class _ProgressDisplay:
@@ -132,7 +132,7 @@ class _ProgressDisplay:
             self._due = now + _LIVE_SECONDS
         else:
             self._log()
-            # Ever rarer, so that a night's log stays short.
+            # The lines come less and less often, so that a long run's log stays short.
             self._due = now + min(
                 _FIRST_LINE_SECONDS + (now - self._started) / 4, _LONGEST_GAP_SECONDS
             )

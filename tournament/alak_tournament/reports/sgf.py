@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import cycle
+from itertools import cycle, repeat
 
 from alak_gtp.errors import InputError, unknown_name
 from alak_gtp.game.game import Game
@@ -21,9 +21,9 @@ from alak_tournament.records import GameRecord, Search
 def chosen_games(
     records: Iterable[GameRecord], engine: str | None, game: int | None
 ) -> Iterator[GameRecord]:
-    """Yields the games of `engine` and with the id `game`, where given. It must find some.
+    """Yields the games that match `engine` and the id `game`. It raises if one matches nothing.
 
-    An engine's games are fit to hand to its author: they hold no other engine's words.
+    With `engine`, other engines' faults are redacted, so the games can be handed to its author.
     """
     names: set[str] = set()
     is_found, wanted = False, composed(engine)
@@ -31,40 +31,48 @@ def chosen_games(
         names.update(players := (composed(record.black), composed(record.white)))
         if wanted in (None, *players) and game in (None, record.id):
             is_found = True
-            yield record if wanted in (None, composed(record.guilty)) else without_words(record)
+            yield record if wanted in (None, composed(record.guilty)) else redacted(record)
     if engine is not None and wanted not in names:
         raise unknown_name("engine", wanted, sorted(names))
     if game is not None and not is_found:
         raise InputError(f"{f'{engine} played' if engine else 'there is'} no game {game}")
 
 
-def without_words(record: GameRecord) -> GameRecord:
-    """Drops the stderr, and `detail` too, which may quote the engine's replies and paths."""
+def redacted(record: GameRecord) -> GameRecord:
+    """Returns the record without its stderr and `detail`, which may quote replies and paths."""
     detail = f"{record.guilty} forfeited." if record.guilty and record.is_fault else ""
     return replace(record, detail=detail, stderr="")
 
 
 def record_to_sgf(record: GameRecord, square: bool = False) -> str:
-    """Returns a record as SGF. Its moves skip the tree, since a run may have millions of them."""
+    """Returns a record as SGF. It builds no game tree, since a run may have millions of moves."""
     comment = f"Opening moves given: {record.opening}. Ending: {record.reason}. {record.detail}"
-    properties = {
-        "GN": f"game {record.id}",
-        "PB": printable(record.black),
-        "PW": printable(record.white),
-        "RE": record.result,
-        OPENING_PROPERTY: str(record.opening),
-        "C": printable(with_stderr(comment.strip(), record.stderr), keep="\n"),
-    }
     root = _board_properties(record.size, record.rules, record.komi, square) | {
-        name: [escaped(value)] for name, value in properties.items()
+        "GN": [f"game {record.id}"],
+        "PB": [_value(record.black)],
+        "PW": [_value(record.white)],
+        "RE": [record.result],
+        OPENING_PROPERTY: [str(record.opening)],
+        "C": [_value(with_stderr(comment.strip(), record.stderr), keep="\n")],
     }
     by_colour = cycle(_move_nodes(Grid(record.size, record.size if square else 1)))
     nodes = [of_colour[move] for of_colour, move in zip(by_colour, record.moves, strict=False)]
     played = range(record.opening, len(nodes))
-    searches = record.searches or [None] * len(played)
-    for index, seconds, search in zip(played, record.move_seconds or (), searches, strict=False):
-        nodes[index] += f"C[{seconds:.4f} s{_found(search) if search else ''}]"
+    times = map(_time_text, record.move_seconds or ())
+    for index, time, search in zip(played, times, record.searches or repeat(None), strict=False):
+        nodes[index] += f"C[{time}{_search_text(search) if search else ''}]"
     return f"({node_text(root)}{line_text(nodes)})\n"
+
+
+# These are cached since, with instant engines, writing the games is a good part of a run's time.
+@lru_cache(maxsize=1024)
+def _value(text: str, keep: str = "") -> str:
+    return escaped(printable(text, keep))
+
+
+@lru_cache(maxsize=1024)
+def _time_text(seconds: float) -> str:
+    return f"{seconds:.4f} s"
 
 
 @lru_cache
@@ -79,7 +87,7 @@ def _move_nodes(grid: Grid) -> list[dict[str, str]]:
     return [{str(m): node_text({each.letter: [grid.text(m)]}) for m in moves} for each in Colour]
 
 
-def _found(search: Search) -> str:
+def _search_text(search: Search) -> str:
     return "".join(
         [f", {key} {search[key]}" for key in ("margin", "depth", "nodes") if key in search]
     )

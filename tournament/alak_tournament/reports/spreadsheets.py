@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import TextIO
+from io import StringIO
 
 from alak_gtp.system.text import printable
 from alak_tournament.records import Forfeit
@@ -14,7 +14,7 @@ from alak_tournament.storage.manifest import Manifest
 
 Row = Mapping[str, object]
 
-# Scripts count on the places of these. Any other column follows them.
+# Users' scripts may rely on this order, so a new column goes at the end.
 _FIRST_COLUMNS = (
     *("name", "rank", "elo", "elo_low", "elo_high", "games", "points", "score"),
     *("wins", "draws", "losses", "seconds", "moves"),
@@ -43,11 +43,13 @@ def standing_rows(
     return rows
 
 
-def write_csv(file: TextIO, rows: Sequence[Row]) -> None:
+def as_csv(rows: Sequence[Row]) -> str:
+    """Returns the rows under a header, which has the first row's keys."""
+    writer = csv.writer(text := StringIO(), lineterminator="\n")
     if rows:
-        writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(_cell, rows[0]))
         writer.writerows(map(_cell, row.values()) for row in rows)
+    return text.getvalue()
 
 
 def _cell(value: object) -> object:

@@ -30,12 +30,12 @@ class StandingsView:
         return self._tally.games
 
     def announcement(self, start: Started) -> list[str]:
-        settings, conditions, resumes = start.settings, start.settings.conditions, self.games
+        settings, conditions = start.settings, start.settings.conditions
+        verb, noun = ("Resuming", "more game") if self.games else ("Playing", "game")
+        games = f"{'up to ' if settings.sprt else ''}{counted(start.missing, noun)}"
         board = wording.board(conditions.size, conditions.rules, conditions.komi)
         return [
-            f"{'Resuming' if resumes else 'Playing'} {_field(settings)}: "
-            f"{'up to ' if settings.sprt else ''}{start.missing:,} {'more ' if resumes else ''}"
-            f"games on {board}. Results go to {quoted(start.folder)}",
+            f"{verb} {_field(settings)}: {games} on {board}. Results go to {quoted(start.folder)}",
             *_time_limits(conditions.entrants),
         ]
 
@@ -86,7 +86,7 @@ def _time_limits(entrants: Sequence[Entrant]) -> list[str]:
     sharing = defaultdict(list)
     for each in entrants:
         if each.time:
-            sharing[f"{each.time}, with a margin of {each.margin:g} s"].append(each.name)
+            sharing[f"{each.time}, and up to {each.margin:g} s over"].append(each.name)
     return [f"  {_listed(names)}: {limit}" for limit, names in sharing.items()]
 
 

@@ -1,4 +1,4 @@
-"""How each entry's latest submission fared, in words."""
+"""Reads the entries' submissions, and makes the table of those that failed."""
 
 from collections.abc import Mapping
 from textwrap import shorten

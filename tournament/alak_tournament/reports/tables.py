@@ -11,7 +11,7 @@ _RUNS_SHOWN = 7
 
 
 def shows_ratings(summary: Summary) -> bool:
-    """Returns False for a match of two, whose one figure is the difference."""
+    """Returns False for a match of two with no anchor, which shows only the Elo difference."""
     return len(summary.matches) != 1 or summary.anchor is not None
 
 
@@ -47,7 +47,7 @@ def standings(summary: Summary, manifest: Manifest | None = None) -> TextTable:
 
 
 def rank_history(manifest: Manifest | None) -> list[dict[str, int]]:
-    """Returns the ranks as each run finished, from the earliest."""
+    """Returns the ranks after each run, the earliest first."""
     return [run.ranks for run in manifest.runs if run.ranks] if manifest else []
 
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from alak_gtp.system.text import printable
 from alak_gtp.terminal.tables import laid_out
 from alak_tournament.reports import tables, wording
-from alak_tournament.reports.spreadsheets import standing_rows, write_csv
+from alak_tournament.reports.spreadsheets import as_csv, standing_rows
 from alak_tournament.reports.submissions import Submissions, failures
 from alak_tournament.statistics.summary import Summary
 from alak_tournament.storage.manifest import Manifest
@@ -32,16 +32,24 @@ def print_text(
     shown, notes = [tables.standings(summary, manifest)], wording.notes(summary)
     if every_pairing or len(summary.standings) <= _MOST_IN_A_CROSSTABLE:
         shown.append(tables.crosstable(summary))
-    if every_pairing or len(summary.matches) <= _MOST_MATCHES:
+    if every_pairing or _matches_are_useful(summary):
         shown.append(tables.matches(summary))
+        notes.insert(0, wording.MATCH_KEY)
     if len(shown) < 3:
-        notes.append("Every pairing is in report.html, and `alak report --pairings` prints them.")
+        notes.append("For each pairing's figures, see report.html or `alak report --pairings`.")
     for table in filter(None, (*shown, tables.conduct(summary), failures(submissions))):
         _print_styled(f"\n{table.title}", "bold cyan")
         header, *rows = laid_out(table)
         _print_styled(header, "bold")
         print_lines(rows)
     print_lines(["", *notes, *wording.verdict(summary)])
+
+
+def _matches_are_useful(summary: Summary) -> bool:
+    """Returns False for too many matches, or for a field whose matches are one pair of games."""
+    matches = summary.matches
+    are_single_pairs = len(matches) > 1 and all(match.games <= 2 for match in matches)
+    return len(matches) <= _MOST_MATCHES and not are_single_pairs
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -60,4 +68,4 @@ def print_json(summary: Summary) -> None:
 
 
 def print_csv(summary: Summary, manifest: Manifest | None, submissions: Submissions) -> None:
-    write_csv(sys.stdout, standing_rows(summary, manifest, submissions))
+    sys.stdout.write(as_csv(standing_rows(summary, manifest, submissions)))

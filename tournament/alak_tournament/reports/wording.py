@@ -1,4 +1,4 @@
-"""How figures and names are written for people, in the terminal and on the page alike."""
+"""Formats figures and notes for people. The terminal and the page both use it."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,6 +8,10 @@ from alak_tournament.statistics.sprt import SprtStatus
 from alak_tournament.statistics.summary import Standing, Summary
 
 NONE = "-"
+MATCH_KEY = (
+    "LOS is the chance that the first engine is the stronger. "
+    "Pairs counts the pairs of games in which it scored 0, 0.5, 1, 1.5 and 2."
+)
 
 
 def elo(value: float | None, digits: int = 0) -> str:
@@ -63,8 +67,8 @@ def duration(seconds: float | None) -> str:
     return NONE if seconds is None else f"{seconds:,.1f} s"
 
 
-def counts(by_name: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in by_name.items()) or "none"
+def counts(by_name: dict[str, int], link: str = " ") -> str:
+    return ", ".join(f"{count:,}{link}{name}" for name, count in by_name.items()) or "none"
 
 
 def board(size: int, rules: str, komi: float) -> str:
@@ -108,7 +112,7 @@ def verdict(summary: Summary) -> list[str]:
     elif status.waiting:
         lines.append(
             f"Pair {status.pairs} is unfinished, and holds up "
-            f"{counted(status.waiting, 'later pair')}. If play has stopped, its command resumes it."
+            f"{counted(status.waiting, 'later pair')}. If play has stopped, run the same command."
         )
     return lines
 
@@ -119,7 +123,7 @@ def notes(summary: Summary) -> list[str]:
     lines = [
         f"Black won {black.wins:,}, White {black.losses:,}, and {black.draws:,} were drawn."
         + (f" Both sides lost {both:,}, since neither started." if both else ""),
-        f"Endings: {counts(summary.reasons)}.",
+        f"Endings: {counts(summary.reasons, ' by ')}.",
         f"Duplicate games: {summary.duplicate_games:,}.",
     ]
     if summary.duplicate_pairs > summary.games / 100:
@@ -130,9 +134,9 @@ def notes(summary: Summary) -> list[str]:
     if any(
         row.elo is not None and None in (row.elo_low, row.elo_high) for row in summary.standings
     ):
-        lines.append("An open interval marks a clean sweep or too few games: trust only its bound.")
+        lines.append("An interval with only one end comes from a clean sweep, or too few games.")
     if len(summary.matches) > 1 and all(row.elo is None for row in summary.standings):
-        lines.append("There are no ratings, since no chain of games links every engine.")
+        lines.append("There are no ratings, since the games so far do not link all the engines.")
     if any(row.is_reference for row in summary.standings):
         lines.append("A reference (ref) plays every entry, and takes no rank.")
     if _has_tie(summary):

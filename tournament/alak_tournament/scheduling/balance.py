@@ -1,4 +1,4 @@
-"""Cheap guesses at whether an opening is fair. `own` is the side to move."""
+"""Cheap tests of whether an opening is fair. `own` has the stones of the side to move."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,14 +6,14 @@ from functools import lru_cache
 from alak_gtp.game.kernels.bitboard import Line
 from alak_gtp.game.kernels.openings import margin_of_ends, searched_margin
 
-Screen = Callable[[Line, int, int], bool]
+Filter = Callable[[Line, int, int], bool]
 
 _MAX_SEARCHED_SIZE = 12  # Larger boards have enough calm openings.
 _searched_margin = lru_cache(maxsize=2**15)(searched_margin)
 
 
-def screens(line: Line) -> list[Screen]:
-    """Returns the filters, strictest first. Each is used once the one before lets none pass."""
+def filters(line: Line) -> list[Filter]:
+    """Returns the filters, strictest first. The next is used when one finds no new opening."""
     if not line.scores_territory:
         return [_leaves_the_edges, _anything]
     searches = [_searches_even, _searches_close] if line.size <= _MAX_SEARCHED_SIZE else []

@@ -7,15 +7,15 @@ from random import Random
 from alak_gtp.game.kernels.openings import draw
 from alak_gtp.game.notation import STONES
 from alak_gtp.game.rules import line_for
-from alak_tournament.scheduling.balance import screens
+from alak_tournament.scheduling.balance import filters
 from alak_tournament.settings import Opening
 from alak_tournament.statistics.digests import DigestSet, digest
 
 # A folder records this. Raise it with any change to the sequence, or a resume would mix two.
 GENERATOR_VERSION = 1
 # A depth counts as used up after this many draws in a row bring nothing new.
-_PATIENCE = 600
-_REPLAYED = 1000
+_MAX_MISSES = 600
+_REPLAYED = 1000  # How many are kept to repeat.
 
 
 def generated_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
@@ -33,10 +33,10 @@ def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
     # Only `random()` is promised to give the same numbers in every version of Python.
     random = Random(f"openings {seed}").random
     seen = DigestSet()
-    for passes in screens(line):
+    for passes in filters(line):
         for depth in range(2, size):
             misses = 0
-            while misses < _PATIENCE:
+            while misses < _MAX_MISSES:
                 misses += 1
                 points, own, foe = draw(line, depth, random)
                 if not points or not passes(line, own, foe):

@@ -28,7 +28,7 @@ def read_openings(path: str, size: int, rules: str) -> tuple[Opening, ...]:
     if _is_sgf(path):
         return tuple(_recorded(Path(path), size, rules))
     if not (openings := tuple(_listed(path, size, rules))):
-        raise InputError(f"{path} holds no opening: write one a line, such as C1 F1")
+        raise InputError(f"{path} holds no opening: write one on each line, such as C1 F1")
     return openings
 
 
@@ -40,7 +40,7 @@ def _is_sgf(path: str) -> bool:
 
 
 def _sgf_files(folder: Path) -> list[Path]:
-    """Returns them by name, so that every machine has one order, less a Mac's hidden files."""
+    """Returns the SGF files that are not hidden, sorted so that every machine has one order."""
     files = (file for file in folder.rglob("*") if file.suffix.lower() == ".sgf")
     by_name = sorted((file.relative_to(folder).parts, file) for file in files if not file.is_dir())
     return [file for parts, file in by_name if not any(part.startswith(".") for part in parts)]
@@ -63,10 +63,11 @@ def _recorded(file: Path, size: int, rules: str) -> Iterator[Opening]:
         try:
             if game.size != size:
                 raise InputError(
-                    f"it is on {game.size} points and the tournament on {size}: give --size"
+                    f"its board has {game.size} points, and the tournament's has {size}. "
+                    f"To use it, add --size {game.size}"
                 )
             if game.at_start().position != Game(size).position:
-                raise InputError("an opening is moves alone, with no setup stones and Black first")
+                raise InputError("an opening must start on an empty board, with Black to move")
             for index, (colour, move) in enumerate(game.history):
                 if colour.letter != "BW"[index % 2]:
                     raise InputError(f"move {index + 1}: {colour} plays {move} out of turn")

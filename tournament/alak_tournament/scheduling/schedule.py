@@ -1,8 +1,8 @@
 """Which game has which id, and which opening.
 
 Pair `p` is games `2p` and `2p + 1`. Pairs are numbered block by block, and inside a block round by
-round, each round holding one pair of every pairing. An id never changes hands: more games, or
-another engine, only add to the end.
+round, each round holding one pair of every pairing. An id always means the same game: more games,
+or another engine, only add ids at the end.
 """
 
 from collections import defaultdict
@@ -16,8 +16,6 @@ from alak_tournament.records import GameRecord
 from alak_tournament.scheduling.generated_openings import generated_openings
 from alak_tournament.settings import Entrant, Opening, Settings
 
-_MAX_BATCH_GAMES = 200
-_LEAD_FOR_EACH_WORKER = 8
 _MAX_KNOWN_OPENINGS = 100_000
 
 Pairing = tuple[str, str]  # The first is Black in a pair's first game.
@@ -30,8 +28,8 @@ class Fixture(NamedTuple):
     black: int
     white: int
     opening: Opening
-    entrants: tuple[Entrant, Entrant] | None = None  # Where this game runs them another way.
-    ends_batch: bool = False  # The next fixture is to be drawn as late as can be.
+    entrants: tuple[Entrant, Entrant] | None = None  # In place of the usual ones, for tuning.
+    ends_batch: bool = False  # Set if the next fixture depends on the results so far.
 
 
 Variation = Callable[[Fixture], Fixture]
@@ -62,7 +60,7 @@ class GameIds:
 
 @dataclass(frozen=True)
 class Block:
-    """Some rounds of some pairings."""
+    """A range of ids: `rounds` rounds of these pairings. A round has one pair of games of each."""
 
     pairings: tuple[Pairing, ...]
     first_round: int
@@ -78,7 +76,7 @@ class Block:
 
 
 def extended(blocks: Sequence[Block], pairings: Iterable[Pairing], rounds: int) -> list[Block]:
-    """Returns `blocks`, and whatever more it takes to give each of `pairings` so many rounds."""
+    """Returns `blocks`, lengthened or added to until each of `pairings` has `rounds` rounds."""
     reached = {
         frozenset(pairing): block.first_round + block.rounds
         for block in blocks
@@ -162,7 +160,10 @@ class Schedule:
             self._known[index] = tuple(map(Move.parse, record.moves[: record.opening]))
 
     def _parts(self) -> Iterator[tuple[Block, int, range, dict[int, tuple[int, int]]]]:
-        """Yields each block, its first pair, the rounds asked for, and the entrants by slot."""
+        """Yields each block, the number of its first pair, and the rounds and pairings wanted.
+
+        The pairings are entrants' indices, keyed by the pairing's position within a round.
+        """
         settings = self._settings
         asked = _unordered(settings.pairings)
         index = {name: at for at, name in enumerate(settings.names)}
@@ -192,48 +193,3 @@ class Schedule:
             self._known[index] = next(islice(self._generated, index - self._drawn, None))
             self._drawn = index + 1
         return self._known[index]
-
-
-class Batcher:
-    """Hands out fixtures in batches: large ones if games are quick, to save on messages.
-
-    An SPRT can use no game past the oldest unfinished one. So with `keeps_close`, play is held
-    back while it is far ahead of that one.
-    """
-
-    def __init__(self, fixtures: Iterator[Fixture], count: int, keeps_close: bool = False) -> None:
-        self.left = count
-        self._fixtures = fixtures
-        self._keeps_close = keeps_close
-        self._in_play: dict[int, int] = {}  # By id, oldest first: `left` when it was dealt.
-        self._games_timed = 0
-        self._seconds = 0.0
-
-    def record_timing(self, games: int, seconds: float) -> None:
-        self._games_timed += games
-        self._seconds += seconds
-
-    def record_end(self, game: int) -> None:
-        self._in_play.pop(game, None)
-
-    def next_batch(self, seconds: float, workers: int, at_least: int = 1) -> list[Fixture]:
-        """Returns about `seconds` of play, but not so much that the other workers end up idle.
-
-        An empty batch while some are `left` means: ask again once a game has ended.
-        """
-        affordable = int(seconds * self._games_timed / self._seconds) if self._seconds else 0
-        size = min(affordable, self._games_timed, self.left // (2 * workers), _MAX_BATCH_GAMES)
-        if self._keeps_close:
-            lead = next(iter(self._in_play.values()), self.left) - self.left
-            if lead >= max(_LEAD_FOR_EACH_WORKER * workers, self._games_timed // 2):
-                return []
-            size = min(size, self._games_timed // (_LEAD_FOR_EACH_WORKER * workers))
-        batch = []
-        for fixture in islice(self._fixtures, max(size // at_least, 1) * at_least):
-            batch.append(fixture)
-            if fixture.ends_batch:
-                break
-        if self._keeps_close:
-            self._in_play |= {fixture.id: self.left for fixture in batch}
-        self.left -= len(batch)
-        return batch

@@ -15,7 +15,7 @@ class DigestSet:
         self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
 
     def add(self, item: bytes) -> bool:
-        """Takes in a `digest`, and returns whether it is new."""
+        """Adds a `digest`, and returns whether it is new."""
         bucket = self._buckets[int.from_bytes(item) % _BUCKETS]
         if item in bucket:
             return False

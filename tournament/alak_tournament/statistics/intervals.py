@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from alak_tournament.statistics.match import TAIL, Z
 from alak_tournament.statistics.strengths import Indices, Likelihood, Vector, gap_variances
 
-# The variance of a pairing's points that gives pairs which all split the bound of `match.estimate`.
+# The least variance of a pairing's points. If every pair is split, it gives the same interval as
+# `match.estimate` does.
 _UNSEEN_VARIANCE = (math.log(TAIL) / Z) ** 2
-_FAINT_PRIOR = 0.05  # This share of the virtual draws keeps the fit finite, and hardly biases it.
-_FARTHEST_LOGITS = 16.0  # An end that is farther from the fit counts as none.
-_SLIGHT_STRETCH = 0.02  # A gap that moves this much less than the most is left to a parabola.
+_PRIOR_SHARE = 0.05  # This share of the virtual draws keeps the fit finite, and hardly biases it.
+_FARTHEST_LOGITS = 16.0  # An end farther than this from the fit counts as no bound.
+_SLIGHT_STRETCH = 0.02  # Gaps that move under this share of the largest are approximated.
 _MAX_STEPS = 50
 
 
@@ -32,10 +33,10 @@ class Pairings(NamedTuple):
 
 
 class Intervals:
-    """Each is for an engine's distance from the average of `reference`, in logits.
+    """Gives the interval of each engine's distance from the average of `reference`, in logits.
 
-    That is the anchor, or else the largest group that no sweep divides, since an average that
-    includes an engine on zero could be anywhere.
+    `reference` is the anchor, or else the largest group that no sweep divides. The whole field will
+    not do: an engine with no points could be infinitely weak, and so could the field's average.
     """
 
     def __init__(self, pairings: Pairings, draws: Vector, anchor: int | None) -> None:
@@ -43,11 +44,11 @@ class Intervals:
         self._points, self._games = pairings.points[0], pairings.points.sum(axis=0)
         scored_against = np.zeros((pairings.rivals.max() + 1,) * 2, dtype=bool)
         scored_against[first, second], scored_against[second, first] = pairings.points > 0
-        # An engine cannot be infinitely far below one that it has scored against, even by proxy.
+        # An engine that has scored against another, even through a chain, is not infinitely weaker.
         self._reaches = reaches(scored_against)
-        self.reference = _core(self._reaches) if anchor is None else [anchor]
+        self.reference = _largest_group(self._reaches) if anchor is None else [anchor]
 
-        likelihood = Likelihood(pairings.rivals, pairings.points + _FAINT_PRIOR * draws / 2)
+        likelihood = Likelihood(pairings.rivals, pairings.points + _PRIOR_SHARE * draws / 2)
         self._best = likelihood.best_fit()
         self._covariance = np.linalg.inv(likelihood.curvature(self._best))
         self._gaps = self._best[first] - self._best[second]
@@ -71,11 +72,11 @@ class Intervals:
         shift /= distance @ shift
         stretch = shift[self._first] - shift[self._second]
         centre = float(distance @ self._best)
-        below = self._slack(-stretch) if self._reaches[engine, others].any() else None
-        above = self._slack(stretch) if self._reaches[others, engine].any() else None
+        below = self._distance_to_end(-stretch) if self._reaches[engine, others].any() else None
+        above = self._distance_to_end(stretch) if self._reaches[others, engine].any() else None
         return None if below is None else centre - below, None if above is None else centre + above
 
-    def _slack(self, stretch: Vector) -> float | None:
+    def _distance_to_end(self, stretch: Vector) -> float | None:
         """Returns how many times `stretch` the gaps can grow before the games rule it out."""
         squares = stretch**2
         curvature = float(self._information @ squares)
@@ -114,7 +115,7 @@ def reaches(links: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return np.asarray(chains)
 
 
-def _core(reach: NDArray[np.bool_]) -> list[int]:
+def _largest_group(reach: NDArray[np.bool_]) -> list[int]:
     """Returns the largest group that no sweep divides, or everyone if sweeps divide them all."""
     group = (reach & reach.T).argmax(axis=1)
     largest = np.flatnonzero(group == np.bincount(group).argmax())
@@ -122,7 +123,7 @@ def _core(reach: NDArray[np.bool_]) -> list[int]:
 
 
 def _variances(pairings: Pairings, expected: Vector) -> tuple[Vector, Vector]:
-    """Returns the variance of each pairing's points: as seen, and if each trial were one toss."""
+    """Returns the variance of each pairing's points: observed, and if trials were coin tosses."""
     observed, coin = np.zeros_like(expected), np.zeros_like(expected)
     for counts, games in ((pairings.pairs, 2), (pairings.unpaired, 1)):
         points = np.arange(len(counts))[:, np.newaxis] / 2

@@ -1,4 +1,4 @@
-"""How much likelier some pairs are under H1 than under H0, as in Fishtest.
+"""The SPRT's log likelihood ratio of H1 to H0, as in Fishtest.
 
 Each hypothesis stands for the likeliest distribution of pair scores that has its Elo.
 """
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from alak_tournament.settings import Hypotheses
 from alak_tournament.statistics.match import NELO_PER_SIGMA, moments, score_of, scores
 
-_EMPTY_COUNT = 1e-3  # Keeps an outcome that has not been seen possible.
+_EMPTY_COUNT = 1e-3  # Stands in for a count of 0, so that no outcome has a probability of 0.
 _MAX_REFINEMENTS = 20
 
 

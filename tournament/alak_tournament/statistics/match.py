@@ -60,11 +60,15 @@ def _estimate(sample: tuple[int, ...]) -> Estimate:
         return Estimate(None, None, None, None, None, None, los=0.5)
     mean, variance = moments(sample)
     spread = Z * math.sqrt(variance / trials)
-    # A uniform sample has no spread, yet this share of trials could differ and all be missed.
+    # Trials that all agree have no variance. But another result could be this common, and by chance
+    # not have come up, so the interval allows for that.
     unseen = 1 - TAIL ** (1 / trials)
     below, above = max(spread, unseen * mean), max(spread, unseen * (1 - mean))
-    low, high = elo_of(mean - below), elo_of(mean + above)
     games_per_trial = len(sample) // 2
+    # Elo runs off to infinity near a sweep, so an end within half a point of one is no bound.
+    edge = 0.5 / (trials * games_per_trial)
+    low = elo_of(mean - below) if mean - below >= edge else None
+    high = elo_of(mean + above) if mean + above <= 1 - edge else None
     sigma = math.sqrt(variance * games_per_trial)
     return Estimate(
         elo=elo_of(mean),
@@ -78,7 +82,7 @@ def _estimate(sample: tuple[int, ...]) -> Estimate:
 
 
 def difference(points: float, games: int, sample: Sequence[int]) -> Rating:
-    """Returns how far the first engine leads, always finite: a sweep counts one more draw."""
+    """Returns the first engine's lead. A sweep gets one virtual draw, to keep it finite."""
     score = points / games if 0 < points < games else (points + 0.5) / (games + 1)
     match = estimate(sample)
     return Rating.spanning(elo_of(score) or 0.0, match.elo_low, match.elo_high)

@@ -8,11 +8,11 @@ from scipy.optimize import brentq
 from alak_tournament.statistics.match import Rating, Z, score_of, scores
 
 _FARTHEST_ELO = 5000
-_PRIOR_VARIANCE = 0.5  # As of two pairs that vary as much as a coin, lest a few that agree mislead.
+_PRIOR_VARIANCE = 0.5  # Two coin tosses' worth, so that a few equal results do not look certain.
 
 
 def performance(matches: Sequence[tuple[float, Sequence[int]]]) -> Rating:
-    """Rates an engine from opponents' ratings and samples. A sweep of all counts one more draw.
+    """Rates an engine from each opponent's rating and sample. A sweep gets one virtual draw.
 
     The interval is Wilson's, scaled to how much the pairs really vary about the fit. So it widens
     where the opponents are not as far apart as their ratings say.
@@ -38,11 +38,11 @@ def performance(matches: Sequence[tuple[float, Sequence[int]]]) -> Rating:
     squares = sum(n * (score - score_of(best - other)) ** 2 for other, n, score in trials)
     scale = (squares + _PRIOR_VARIANCE) / (coin_variance(best) + _PRIOR_VARIANCE)
 
-    def doubt(elo: float) -> float:
+    def beyond_interval(elo: float) -> float:
         return abs(expected(elo) - points) - Z * math.sqrt(scale * coin_variance(elo))
 
-    low = _root(doubt, floor, best) if points > 0 else None
-    return Rating(best, low, _root(doubt, best, ceiling) if points < pairs else None)
+    low = _root(beyond_interval, floor, best) if points > 0 else None
+    return Rating(best, low, _root(beyond_interval, best, ceiling) if points < pairs else None)
 
 
 def _root(function: Callable[[float], float], low: float, high: float) -> float:

@@ -9,10 +9,10 @@ from alak_tournament.statistics.tally import Tally
 
 
 def ranked(tally: Tally, ratings: Mapping[str, Rating]) -> list[str]:
-    """Returns the engines by rating, then score, points among those tied, wins and entry.
+    """Returns the engines by rating, then score, points among those tied, wins and order of entry.
 
-    In a complete round robin the first two both follow points. Score must come before the other
-    tie-breaks, since a better result always raises it, and so can never cost a place.
+    In a complete round robin, rating and score both follow points. Score comes before the other
+    tie-breaks since a better result always raises it, so a better result never costs a place.
     """
     results = {name: totals.results for name, totals in tally.engines.items()}
     merit = {

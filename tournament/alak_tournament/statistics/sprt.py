@@ -1,7 +1,7 @@
 """The sequential probability ratio test: which pairs it counts, and when it ends.
 
-It takes every pair, in the order of their numbers, and waits at a gap: in the order that they
-finish, short games would come first. Its end is final, whatever is recorded afterwards.
+It counts the pairs in the order of their numbers, and waits at one that is unfinished. In the order
+that they finish, short games would come first and bias it. Games after its end change nothing.
 """
 
 import math
@@ -13,7 +13,7 @@ from alak_tournament.statistics.likelihood import weigh
 from alak_tournament.statistics.tally import Tally
 
 _HISTORY_POINTS = 200
-_REPLAY_SIGMAS = 3  # How clearly replays must be the majority to end a test between its bounds.
+_REPLAY_SIGMAS = 3  # A clear majority of replays is this many standard deviations over half.
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,8 @@ class SequentialTest:
         self._pairs += 1
         self._replays += not self._seen.add(identity)
         verdict = self._weigh() if self._pairs >= self._next_weighing else None
-        # Replays may withhold a verdict, either one, but never bring one about.
+        # A pair that repeats an earlier one adds no evidence. If most pairs are such repeats, the
+        # test stops with no verdict: when it reaches a bound, or sooner if the majority is clear.
         majority = 2 * self._replays - self._pairs
         if majority > (0 if verdict else _REPLAY_SIGMAS * math.sqrt(self._pairs)):
             self._withheld = "replays"
@@ -85,8 +86,8 @@ class SequentialTest:
     def _weigh(self) -> str | None:
         llr, step = weigh(self._sample, self._hypotheses)
         self._history.append((self._pairs, round(llr, 4)))
-        # Weighing is slow, so skip pairs that could take the ratio at most half way to a bound.
-        # The step holds only while the sample is much the same.
+        # Computing the ratio is slow, so skip as many pairs as could move it half way to a bound.
+        # `step` is valid only for a similar sample, so the sample may grow by a sixteenth at most.
         room = min(self._upper - llr, llr - self._lower)
         skipped = min(room / 2 / step if step else math.inf, self._pairs / 16)
         self._next_weighing = self._pairs + int(skipped)

@@ -1,14 +1,13 @@
 """The likeliest strengths under the Bradley-Terry model, and the prior that keeps them finite.
 
 The prior is some virtual draws in each pairing. They depend on who met whom, and never on the
-results. Two laws follow.
+results. That gives two guarantees.
 
-At the best fit, each engine's expected points equal its real ones. In a complete round robin its
-expected points are the same rising function of strength as any other's, so strength follows points.
-
-The likelihood's curvature is the Laplacian of a graph, as for a network of springs. A better
-result pulls one engine up and only others down, and nothing then rises by more than the engine
-that is pulled. So it loses no ground to any other, to their average or to an anchor.
+1. In a complete round robin, strength follows points. At the best fit an engine's expected points
+   equal its real ones, and they are the same rising function of strength for every engine.
+2. A better result never lowers an engine against another, the average or an anchor. The
+   likelihood's curvature is a graph's Laplacian, as for a network of springs. When one engine is
+   pulled up and only others down, none rises more than that one.
 """
 
 from itertools import combinations
@@ -57,8 +56,10 @@ class Likelihood:
             step = np.linalg.solve(self.curvature(strengths), self._gradient(strengths))
             if np.abs(step).max() < _CLOSE_ENOUGH:
                 return np.asarray(strengths + step)
-            height = self._height(strengths)
-            while np.abs(step).max() > _SAFE_STEP and self._height(strengths + step) < height:
+            before = self._log_likelihood(strengths)
+            while (
+                np.abs(step).max() > _SAFE_STEP and self._log_likelihood(strengths + step) < before
+            ):
                 step /= 2
             strengths += step
         return strengths
@@ -72,8 +73,7 @@ class Likelihood:
         surplus = self._points - self._games * np.exp(self._log_chances(strengths))
         return np.asarray(np.bincount(self._rivals.ravel(), surplus.ravel()), dtype=float)
 
-    def _height(self, strengths: Vector) -> float:
-        """Returns the log likelihood."""
+    def _log_likelihood(self, strengths: Vector) -> float:
         return float((self._points * self._log_chances(strengths)).sum())
 
     def _log_chances(self, strengths: Vector) -> Vector:
@@ -82,10 +82,10 @@ class Likelihood:
 
 
 def _laplacian(rivals: Indices, factors: Vector) -> Vector:
-    """Returns that of the graph which links each two rivals by the product of their factors."""
+    """Returns the Laplacian of the graph that links rivals by the product of their factors."""
     links = np.zeros((rivals.max() + 1,) * 2)
     for one, other in combinations(range(len(rivals)), 2):
         np.add.at(links, (rivals[one], rivals[other]), factors[one] * factors[other])
     links += links.T
-    # The 1 makes it invertible. It resists moving all strengths together, which no game does.
+    # No game fixes the sum of the strengths. Adding 1 does, and so makes the matrix invertible.
     return np.asarray(np.diag(links.sum(axis=1)) - links + 1)

@@ -49,7 +49,7 @@ class EngineTotals:
     as_white: Outcomes = field(default_factory=Outcomes)
     forfeits: Counter[str] = field(default_factory=Counter)
     seconds: float = 0
-    cpu_seconds: float | None = 0  # None once a game lacks it: a part would mislead.
+    cpu_seconds: float | None = 0  # None if any game lacks it.
     moves: int = 0
     peak_memory: float | None = None
 
@@ -60,7 +60,7 @@ class EngineTotals:
 
 @dataclass
 class PairingTotals:
-    """A pairing's totals, for the engine entered first. Pairs go by its half points, 0 to 4.
+    """A pairing's totals, for the engine entered first. Pairs are indexed by its half points.
 
     Games that both lost are only in `double_forfeits`, since they favour neither.
     """
@@ -108,7 +108,7 @@ class Tally:
         self.engines: dict[str, EngineTotals] = {name: EngineTotals() for name in names}
         self.pairings: dict[tuple[str, str], PairingTotals] = {}
         self.pair_log = PairLog()
-        self.black = Outcomes()  # Of the games that are no double forfeit.
+        self.black = Outcomes()  # Without the double forfeits.
         self.double_forfeits = 0
         self.reasons: Counter[str] = Counter()
         self.boards: dict[tuple[int, str, float], None] = {}
@@ -116,7 +116,7 @@ class Tally:
         self.duplicate_games = 0
         self._seen_games = DigestSet()
         self._seen_pairs = DigestSet()
-        self._halves: dict[tuple[int, str, str], tuple[int | None, bytes]] = {}
+        self._unpaired_games: dict[tuple[int, str, str], tuple[int | None, bytes]] = {}
 
     @property
     def games(self) -> int:
@@ -136,11 +136,11 @@ class Tally:
         self._add_to_pairing(record, identity)
 
     def _add_to_engines(self, record: GameRecord) -> None:
+        results = record.black_half_points, record.white_half_points
         for side, name in enumerate((record.black, record.white)):
             if name not in self.engines:
                 self.engines[name] = EngineTotals()
-            totals = self.engines[name]
-            half_points = record.white_half_points if side else record.black_half_points
+            totals, half_points = self.engines[name], results[side]
             (totals.as_white if side else totals.as_black).add(half_points)
             totals.seconds += record.seconds[side]
             if record.cpu_seconds and totals.cpu_seconds is not None:
@@ -160,12 +160,12 @@ class Tally:
         else:
             totals.results.add(half_points)
             totals.unpaired[half_points] += 1
-        partner = self._halves.pop((record.pair, record.white, record.black), None)
+        partner = self._unpaired_games.pop((record.pair, record.white, record.black), None)
         if partner is None:
-            self._halves[record.pair, record.black, record.white] = (half_points, identity)
+            self._unpaired_games[record.pair, record.black, record.white] = (half_points, identity)
             return
-        earlier, identity = partner[0], digest(repr(sorted([identity, partner[1]])))
-        # An SPRT takes the pairs in order and can skip none, so there a double forfeit is even.
+        earlier, identity = partner[0], digest(b"".join(sorted([identity, partner[1]])).hex())
+        # An SPRT can skip no pair, so in its log a double forfeit counts as a draw.
         total = sum(1 if each is None else each for each in (earlier, half_points))
         self.pair_log.put(record.pair, total, identity)
         if earlier is not None and half_points is not None:
@@ -176,12 +176,12 @@ class Tally:
 
     def _pairing_of(self, record: GameRecord) -> tuple[PairingTotals, int | None]:
         """Returns its totals, and the first engine's half points unless both forfeited."""
-        seats = (record.black, record.white)
-        if seats not in self.pairings and seats[::-1] not in self.pairings:
-            first, second = sorted(seats, key=list(self.engines).index)
+        players = (record.black, record.white)
+        if players not in self.pairings and players[::-1] not in self.pairings:
+            first, second = sorted(players, key=list(self.engines).index)
             self.pairings[first, second] = PairingTotals()
-        if seats in self.pairings:
-            totals, half_points = self.pairings[seats], record.black_half_points
+        if players in self.pairings:
+            totals, half_points = self.pairings[players], record.black_half_points
         else:
-            totals, half_points = self.pairings[seats[::-1]], record.white_half_points
+            totals, half_points = self.pairings[players[::-1]], record.white_half_points
         return totals, None if record.is_double_forfeit else half_points

@@ -1,4 +1,4 @@
-"""Where results go without `out`: a folder that the same command finds again."""
+"""Chooses the results folder when `out` is not given, so that the same command resumes it."""
 
 import hashlib
 import json
@@ -10,8 +10,7 @@ from pathlib import Path
 from alak_gtp.engine.code.sources import served_engine
 from alak_gtp.engine.registry import BUILT_IN
 from alak_gtp.errors import InputError
-from alak_tournament.logs import slug
-from alak_tournament.names import composed
+from alak_tournament.names import composed, slug
 from alak_tournament.settings import Settings
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.manifest import Manifest
@@ -21,13 +20,15 @@ HOME = Path("alak-results")
 
 
 def default_folder(asked: Manifest, settings: Settings) -> Folder:
-    """Finds it by its settings.json, since each format has named its folders another way."""
+    """Returns a folder to resume, or else a new one.
+
+    Folders are matched by their settings.json, since each release has named them differently.
+    """
     names = settings.names
     label = "-vs-".join(map(slug, names)) if len(names) == 2 else f"{len(names)}-engines"
     found = manifests(label)
     for path in resumable(found, asked, settings):
-        runs = found[path].runs
-        if not settings.is_demo or (runs and not runs[-1].finished):
+        if not settings.is_demo or found[path].is_unfinished:
             return Folder(path)
     identity = json.dumps([_settings_of(asked, set()), asked.builds])
     name = f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
@@ -36,7 +37,7 @@ def default_folder(asked: Manifest, settings: Settings) -> Folder:
 
 
 def manifests(label: str) -> dict[Path, Manifest]:
-    """Returns those of the default folders with this label, the last one used first."""
+    """Returns the manifest of each default folder with this label, the latest first."""
     found = []
     for path in HOME.glob(f"{label}-*"):
         with suppress(InputError, OSError):
@@ -46,7 +47,7 @@ def manifests(label: str) -> dict[Path, Manifest]:
 
 
 def resumable(found: dict[Path, Manifest], asked: Manifest, settings: Settings) -> Iterator[Path]:
-    """Yields the folders that hold what is asked for, and then those that its flags would allow."""
+    """Yields the folders that match exactly, then those that match given --replay or a rebuild."""
     rebuilds, replayed = Rebuilds(asked, settings), set(settings.replay)
 
     def alike(ignored: set[str]) -> list[Path]:
@@ -54,11 +55,13 @@ def resumable(found: dict[Path, Manifest], asked: Manifest, settings: Settings) 
         return [path for path in found if composed(_settings_of(found[path], ignored)) == wanted]
 
     yield from (path for path in alike(set()) if not rebuilds.since(found[path]))
-    # After an upgrade, the old builds of Alak's own engines cannot be had any more.
-    ours = {each.name for each in settings.conditions.entrants if served_engine(each) in BUILT_IN}
+    # --allow-rebuilt finds a folder only after an upgrade of Alak. Other new builds get a new one.
+    built_in = {
+        each.name for each in settings.conditions.entrants if served_engine(each) in BUILT_IN
+    }
     for path in alike(replayed):
         rebuilt = rebuilds.since(found[path]) - replayed
-        is_upgrade = rebuilt <= ours or found[path].is_from_format_1
+        is_upgrade = rebuilt <= built_in or found[path].is_from_format_1
         if not rebuilt or (settings.allow_rebuilt and is_upgrade):
             yield path
 

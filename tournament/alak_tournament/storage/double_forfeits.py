@@ -1,6 +1,6 @@
 """Finds the games between two engines that did not start, in the records of releases 1 and 2.
 
-Those say that Black forfeited, and only other records show that White was absent as well.
+Such a record says only that Black forfeited. White's absence shows in its other games.
 """
 
 from dataclasses import replace
@@ -23,7 +23,7 @@ class _Facts(BaseModel):
 
 
 class DoubleForfeits:
-    """Reads ahead in games.jsonl, once, and only if some Black did not start."""
+    """Corrects those records. It scans games.jsonl once, at the first one that may need it."""
 
     def __init__(self, path: Path, max_line_bytes: int) -> None:
         self._path = path
@@ -40,7 +40,7 @@ class DoubleForfeits:
 
     @cached_property
     def _absences(self) -> tuple[set[tuple[int, str]], set[str]]:
-        """Each pair and name of a Black that did not start, and those only ever seen absent."""
+        """The pair and name of each Black that did not start, and the engines that never did."""
         absent_as_black, absent, present = set(), set(), set()
         with open(self._path, encoding="utf-8-sig", errors="replace") as file:
             while line := file.readline(self._max_line_bytes):

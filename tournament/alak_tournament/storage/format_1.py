@@ -1,4 +1,4 @@
-"""Results format 1, which kept some data as sentences, and knew only one field of engines."""
+"""Upgrades results of format 1, which kept some data as sentences and had a fixed field."""
 
 import re
 from dataclasses import replace
@@ -10,7 +10,7 @@ _STDERR_HEADING = " Its stderr ended:\n"
 
 
 def upgraded_record(record: GameRecord) -> GameRecord:
-    """Splits the stderr from `detail`. A resumed folder keeps its old lines, so any may need it."""
+    """Splits the stderr from `detail`. A resumed folder mixes old records with new ones."""
     if record.stderr or _STDERR_HEADING not in record.detail:
         return record
     detail, _, stderr = record.detail.partition(_STDERR_HEADING)
@@ -18,7 +18,7 @@ def upgraded_record(record: GameRecord) -> GameRecord:
 
 
 def upgraded_manifest(old: dict[str, Any]) -> dict[str, Any]:
-    """Converts to format 2. What it cannot read is left, for the caller's check to name."""
+    """Converts to format 2. A value that it cannot read is left for validation to refuse."""
     new = old | {"format": 2, "schedule": [], "runs": []}
     if found := re.fullmatch(r"generated, version (\d+)", str(old.get("openings"))):
         new["openings"] = {"generator": found[1]}

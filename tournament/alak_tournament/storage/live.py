@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from alak_gtp.errors import InputError
-from alak_gtp.system.text import read_text
 from alak_tournament.records import LiveGame
 from alak_tournament.storage.folder import Folder
+from alak_tournament.storage.json_files import read_json
 
 _PERIOD_SECONDS = 0.2
-_SILENT_SECONDS = 5.0  # A runner that was killed leaves its file behind.
-_MAX_BYTES = 64 * 2**20
+_STALE_SECONDS = 5.0  # An older file was left behind by a run that was killed.
 
 
 class Live(BaseModel):
@@ -26,25 +24,23 @@ class Live(BaseModel):
 
     @property
     def is_running(self) -> bool:
-        return abs(time.time() - self.updated) < _SILENT_SECONDS
+        return abs(time.time() - self.updated) < _STALE_SECONDS
 
 
 def read_live(folder: Folder) -> Live | None:
-    """Returns None unless a tournament is running there, or was killed."""
-    with suppress(InputError, ValidationError):
-        return Live.model_validate_json(read_text(folder.live, _MAX_BYTES))
-    return None
+    """Returns None if there is no such file, as after a run that ended or was interrupted."""
+    return read_json(folder.live, Live)
 
 
 @contextmanager
-def broadcasting(folder: Folder, look: Callable[[], Live]) -> Iterator[None]:
-    """Keeps the file current for the length of the block, and then removes it."""
+def broadcasting(folder: Folder, snapshot: Callable[[], Live]) -> Iterator[None]:
+    """Writes a snapshot to the file five times a second during the block, and then removes it."""
     draft, has_ended = folder.live.with_suffix(".tmp"), Event()
 
     def broadcast() -> None:
         while not has_ended.wait(_PERIOD_SECONDS):
-            with suppress(OSError):  # Nothing depends on it, so it is not synced either.
-                draft.write_bytes(look().model_dump_json().encode())
+            with suppress(OSError):  # Only Watch reads it, so a failure must not stop the run.
+                draft.write_bytes(snapshot().model_dump_json().encode())
                 os.replace(draft, folder.live)
 
     thread = Thread(target=broadcast, daemon=True)

@@ -1,9 +1,10 @@
-"""settings.json: what a folder's games were played under, and so what a resume must match."""
+"""settings.json: the settings and engines of a folder's games, which a resumed run must match."""
 
 import hashlib
 import json
 from dataclasses import asdict
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,14 +65,14 @@ class EngineEntry(BaseModel):
 
     @property
     def fixed_settings(self) -> dict[str, Any]:
-        """What may not change once it has played, under the names that a message uses."""
-        # Sources count by their contents, wherever they lie and however they are packed.
+        """The settings that may not change once it has played, keyed as a message names them."""
+        # The path of its sources may change, since `build` covers their contents.
         own = {key: value for key, value in self.settings.items() if key != "source"}
         return {"time limit": self.time and self.time.control, **own}
 
 
 class Run(BaseModel):
-    """One time that games were played in the folder."""
+    """One run of the tournament that had games to play."""
 
     started: datetime
     finished: datetime | None = None  # None while it runs, and after an interruption.
@@ -80,8 +81,8 @@ class Run(BaseModel):
     concurrency: int | None  # None on a cluster.
     engines: list[str]
     replayed: list[str] = []
-    rebuilt: list[str] = []  # Those whose earlier games are another build's.
-    ranks: dict[str, int] = {}  # As it finished.
+    rebuilt: list[str] = []  # Engines whose earlier games were played by another build.
+    ranks: dict[str, int] = {}  # The standings when it finished.
 
 
 class Manifest(BaseModel):
@@ -109,7 +110,7 @@ class Manifest(BaseModel):
 
     @property
     def is_from_format_1(self) -> bool:
-        """And has not been played in since."""
+        """Whether it was written in format 1, and no game has been added since."""
         return not self.runs
 
     @property
@@ -122,17 +123,23 @@ class Manifest(BaseModel):
         return [engine.name for engine in self.dropped]
 
     @property
+    def log_numbers(self) -> dict[str, int]:
+        """The number in each engine's log names. It stays the same as others come and go."""
+        in_order_of_entry = dict.fromkeys(chain(*(run.engines for run in self.runs), self.builds))
+        return {name: number for number, name in enumerate(in_order_of_entry, start=1)}
+
+    @property
     def opens_by_pair(self) -> bool:
         return isinstance(self.openings, GeneratedOpenings) and self.openings.by_pair
 
     @property
     def fixed_settings(self) -> dict[str, Any]:
-        """What may not change once a game has been played."""
+        """The settings that may not change once a game has been played."""
         keys = {"size", "rules", "komi", "seed", "openings", "sprt", "adjudicate"}
         return self.model_dump(include=keys, exclude={"openings": {"by_pair"}})
 
     def finish_run(self, ranks: dict[str, int]) -> None:
-        """Marks the last run as ended, unless it is already."""
+        """Marks the last run as finished with these ranks, unless it had finished before."""
         if self.is_unfinished:
             self.runs[-1].finished, self.runs[-1].ranks = now(), ranks
 
@@ -169,8 +176,8 @@ def describe(settings: Settings) -> Manifest:
 
 
 def _describe_engine(entrant: Entrant) -> EngineEntry:
-    # `home` is left out so that a project can be moved, and what is unset so that a later version
-    # can add a setting.
+    # `home` is left out so that a project can be moved. Unset values are left out so that a later
+    # version can add a setting, and still resume this folder.
     own = {
         key: value
         for key, value in json.loads(json.dumps(asdict(entrant))).items()
@@ -188,7 +195,7 @@ def _describe_engine(entrant: Entrant) -> EngineEntry:
 
 
 def _without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
-    """Keeps only the names of an `environment`, and hides its values in commands too."""
+    """Removes the values of its `environment`, and masks them in every other setting."""
     if not isinstance(environment := settings.get("environment"), dict):
         return settings
     mask = Mask({name: value for name, value in environment.items() if isinstance(value, str)})
@@ -207,25 +214,27 @@ def _without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
 def read_manifest(path: Path) -> Manifest:
     text = read_text(path, _MAX_BYTES)
     try:
-        version = _Version.model_validate_json(text).format
+        version = _Format.model_validate_json(text).format
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a later version of Alak")
         fields = json.loads(text)
         if version < FORMAT:
-            return _completed(Manifest.model_validate(upgraded_manifest(fields)))
+            return _finish_upgrade(Manifest.model_validate(upgraded_manifest(fields)))
         return Manifest.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{key}: " for key in first["loc"])
-        raise InputError(f"{path} is not a tournament's settings ({where}{first['msg']})") from None
+        raise InputError(
+            f"{path} is damaged ({where}{first['msg']}). Mend it, or restore it from a backup"
+        ) from None
 
 
-class _Version(BaseModel):
+class _Format(BaseModel):
     format: int
 
 
-def _completed(old: Manifest) -> Manifest:
-    """Spells out what format 1 took for granted, and takes out what it should not have kept."""
+def _finish_upgrade(old: Manifest) -> Manifest:
+    """Adds the schedule, which format 1 did not store, and removes the secrets that it did."""
     pairings = pairings_of(list(old.builds), old.gauntlet)
     old.schedule = extended([], pairings, old.games // 2)
     if isinstance(old.openings, GeneratedOpenings):

@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -30,7 +30,6 @@ from alak_tournament.storage.format_1 import upgraded_record
 MAX_RECORD_BYTES = 2**20
 
 _REASONS = FORFEITS | frozenset(Ending) | {ADJUDICATION}
-_POINTS = {str(move): move.point for move in (*STONES, PASS)}
 _RECORD_START = b'{"id": '
 
 _Id = Annotated[int, Field(ge=0, lt=MAX_GAMES)]
@@ -39,18 +38,18 @@ _Megabytes = Annotated[float, Field(ge=0, lt=1e12)]
 _Seconds = Annotated[float, Field(ge=0, lt=1e12)]
 
 
-class _SoundSearch(TypedDict, total=False):
+class _CheckedSearch(TypedDict, total=False):
     margin: int | FiniteFloat
     depth: int
     nodes: int
 
 
-_AS_SOUND_SEARCH = GetPydanticSchema(lambda _, schema_of: schema_of(_SoundSearch))
+_AS_CHECKED_SEARCH = GetPydanticSchema(lambda _, schema_of: schema_of(_CheckedSearch))
 
 
 @dataclass(frozen=True)
-class _SoundRecord(GameRecord):
-    """The limits on a record that is read. One that is played needs no pydantic."""
+class _CheckedRecord(GameRecord):
+    """A record with the checks for reading one. Workers make plain ones, without pydantic."""
 
     id: _Id
     pair: _Id
@@ -62,32 +61,33 @@ class _SoundRecord(GameRecord):
     seconds: tuple[_Seconds, _Seconds]
     result: Annotated[str, Field(pattern=r"^(0|Void|[BW]\+([RTF]|[0-9.]+(e[+-]?[0-9]+)?))$")]
     move_seconds: list[_Seconds] | None = None
-    searches: list[Annotated[Search, _AS_SOUND_SEARCH] | None] | None = None
+    searches: list[Annotated[Search, _AS_CHECKED_SEARCH] | None] | None = None
     cpu_seconds: tuple[_Seconds, _Seconds] | None = None
     peak_memory: tuple[_Megabytes, _Megabytes] | None = None
 
     def __post_init__(self) -> None:
-        """Checks what depends on two fields, which no constraint can say."""
-        soundness = {
+        """Makes the checks that involve more than one field."""
+        checks = {
             "white": self.white != self.black,
-            "moves": all(_POINTS.get(move, self.size) < self.size for move in set(self.moves)),
+            "moves": _vertices(self.size).issuperset(self.moves),
             "opening": 0 <= self.opening <= len(self.moves),
             "reason": self.reason in _REASONS
             and (self.reason not in FORFEITS or self.result != "0")
             and (self.reason == Forfeit.NO_START or self.result != VOID),
         }
-        for key, is_sound in soundness.items():
-            if not is_sound:
+        for key, is_valid in checks.items():
+            if not is_valid:
                 raise InputError(f"{key} cannot be {shown(str(getattr(self, key)))}")
 
 
-_SHAPE = TypeAdapter(_SoundRecord)
+_RECORD = TypeAdapter(_CheckedRecord)
 
 
 class RecordReader:
-    """An iterable of the records not yet read, but for the games of the engines `left_out`.
+    """Iterates over the records that it has not read yet, skipping the engines in `left_out`.
 
-    Afterwards `ids` are all the games found, and `whole_bytes` is where a torn line starts.
+    Afterwards `ids` holds every game's id, and `whole_bytes` is the length of the complete lines.
+    `is_torn` says that a half-written line follows them.
     """
 
     def __init__(self, path: Path, left_out: Collection[str] = ()) -> None:
@@ -120,9 +120,9 @@ class RecordReader:
         self.is_torn = False
         for text in iter(partial(file.readline, MAX_RECORD_BYTES + 1), ""):
             if len(text) > MAX_RECORD_BYTES:
-                raise self._refusal("it is longer than the limit of 1 MiB")
+                raise self._line_error("it is longer than the limit of 1 MiB")
             line = text.encode("latin-1").removeprefix(BOM_UTF8)
-            # A resume appends UTF-8. Zeros at the end are a power cut's, not an encoding's.
+            # UTF-16 is refused, since a resume appends UTF-8. Trailing zeros come from a power cut.
             if not self._lines and b"\0" in line.rstrip(b"\0")[:4]:
                 raise InputError(
                     f"{self.path} has been saved as UTF-16 or UTF-32; save it as UTF-8"
@@ -139,25 +139,30 @@ class RecordReader:
 
     def _parsed(self, line: bytes) -> GameRecord:
         try:
-            record = GameRecord(**vars(_SHAPE.validate_json(line, strict=True)))
+            record = GameRecord(**vars(_RECORD.validate_json(line, strict=True)))
         except ValidationError as error:
             first = error.errors()[0]
             where = "".join(f"{key}: " for key in first["loc"][:1])
-            raise self._refusal(where + first["msg"].removeprefix("Value error, ")) from None
+            raise self._line_error(where + first["msg"].removeprefix("Value error, ")) from None
         if record.id in self.ids:
-            raise self._refusal(f"game {record.id} is recorded twice")
+            raise self._line_error(f"game {record.id} is recorded twice")
         self.ids.add(record.id)
         if record.black not in self._names or record.white not in self._names:
             self._names |= {record.black, record.white}
             if len(self._names - self._left_out) > MAX_ENGINES:
-                raise self._refusal(f"a tournament has at most {MAX_ENGINES} engines")
+                raise self._line_error(f"a tournament has at most {MAX_ENGINES} engines")
         return self._double_forfeits.corrected(upgraded_record(record))
 
-    def _refusal(self, cause: str) -> InputError:
+    def _line_error(self, cause: str) -> InputError:
         return InputError(
             f"{self.path}, line {self._lines + 1}, is not a game record ({cause}). "
             "Mend it, or delete the line so that a resume plays that game again"
         )
+
+
+@cache
+def _vertices(size: int) -> frozenset[str]:
+    return frozenset(map(str, (*STONES[:size], PASS)))
 
 
 def _is_cut_short(line: bytes) -> bool:
@@ -169,4 +174,4 @@ def _is_cut_short(line: bytes) -> bool:
         from_json(written.decode(errors="ignore"))  # The cut may have split a character.
     except ValueError as error:
         return str(error).startswith("EOF")
-    return written != line  # Whole, but for its line end and the zeros in its place.
+    return written != line  # A whole record, with zeros where its line end should be.

@@ -1,4 +1,4 @@
-"""Tells which engines have other code than a folder's games were played with."""
+"""Finds the engines whose code has changed since a folder's games were played."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from alak_tournament.storage.release_2_builds import earlier_fingerprints
 
 
 class Rebuilds:
-    """Compares the builds in `asked`, which describes `settings`, with those of any folder."""
+    """Compares the present builds with stored ones. `asked` is the manifest of `settings`."""
 
     def __init__(self, asked: Manifest, settings: Settings) -> None:
         entrants = {entrant.name: entrant for entrant in settings.conditions.entrants}

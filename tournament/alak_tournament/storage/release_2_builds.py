@@ -1,8 +1,8 @@
 """Gives the fingerprints that releases 1 and 2 stored, so that their folders resume.
 
-They followed no imports, read archives as bytes, and counted every watched file. They also hashed
-all of alak_gtp's sources into a `.py` engine or a plug-in. Only those sources' digests can tell an
-unchanged one from an edited one, so the .sha256 file lists them, as `sha256sum` does.
+Those releases followed no imports, read archives as bytes, and counted every watched file. The
+fingerprint of a `.py` engine or a plug-in also covered all of alak_gtp's sources as they were then.
+To compute it again, the .sha256 file lists those sources' digests, in the format of `sha256sum`.
 """
 
 import hashlib
@@ -18,12 +18,12 @@ from alak_tournament.settings import Entrant
 
 
 def earlier_fingerprints(entrant: Entrant) -> set[str]:
-    """Returns each fingerprint that its present files may have been stored under."""
+    """Returns every fingerprint that those releases could have given the engine's present files."""
     if entrant.runs_from_a_copy:  # Those releases had no such engines.
         return set()
     folder, name = Path(entrant.working_folder), yardstick(entrant)
     matched = [file for pattern in entrant.watch for file in matched_files(folder, pattern)]
-    # The first run took its fingerprint before it left bytecode and results among them.
+    # The fingerprint was taken before the first run left bytecode and results among those files.
     before_play = [
         file for file in matched if not (file.suffix == ".pyc" or holds_results(file.parent))
     ]

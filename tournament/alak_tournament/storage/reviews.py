@@ -16,24 +16,31 @@ from alak_gtp.study.review.games import PlayedGame
 from alak_tournament.records import GameRecord
 from alak_tournament.statistics.digests import digest
 
-EXACT = "exact"  # Stands for every judge that has the solver's table.
+FILE_NAME = "reviews.jsonl"
+EXACT = "exact"  # The key for findings from the solver's table, whichever judge gave them.
 
 _MOVES = TypeAdapter(list[tuple[FiniteFloat, FiniteFloat, str, bool]])
 _MISTAKES = TypeAdapter(dict[int, tuple[str, str, str]])  # By number: good, refutation and why.
 
 
 class Reviews:
-    """The findings, filed under a game's moves and not its id, so a replayed game has none."""
+    """The stored findings. They are keyed by a game's moves, since a replay reuses its id."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "reviews.jsonl"
+        self.path = folder / FILE_NAME
         self._lines: dict[str, dict[str, bytes]] = {}  # By game, then by judge, the latest last.
+        self._whole_bytes = 0
+        self.read_new_lines()
+
+    def read_new_lines(self) -> None:
         with suppress(OSError), open(self.path, "rb") as file:
+            file.seek(self._whole_bytes)
             for line in file:
                 self._index(line)
+                self._whole_bytes += len(line) if line.endswith(b"\n") else 0
 
     def findings(self, record: GameRecord, judge: str | None = None) -> list[Finding] | None:
-        """Returns that judge's findings. With none named, the exact or else the latest."""
+        """Returns a judge's findings. Without `judge`, the exact ones, or else the latest."""
         lines = self._lines.get(game_key(record), {})
         if judge is None:
             judge = EXACT if EXACT in lines else next(reversed(lines), "")
@@ -41,16 +48,16 @@ class Reviews:
             entry = json.loads(lines[judge])
             rows = _MOVES.validate_python(entry["moves"])
             mistakes = _MISTAKES.validate_python(entry.get("mistakes", {}))
-            played = zip(cycle(Colour), map(Move.parse, record.moves))
-            findings = [
-                Finding(at + 1, *turn, before, after, Move.parse(best), exact, at < record.opening)
-                for at, (turn, (before, after, best, exact)) in enumerate(
-                    zip(played, rows, strict=True)
-                )
-            ]
-            return [_explained(each, mistakes.get(each.number)) for each in findings]
+            findings = []
+            turns = zip(cycle(Colour), map(Move.parse, record.moves))
+            for number, (turn, row) in enumerate(zip(turns, rows, strict=True), start=1):
+                before, after, best, exact = row
+                is_given = number <= record.opening
+                finding = Finding(number, *turn, before, after, Move.parse(best), exact, is_given)
+                findings.append(_explained(finding, mistakes.get(number)))
         except (KeyError, ValueError):  # A damaged line is reviewed again.
             return None
+        return findings
 
     def add(self, record: GameRecord, judge: str, findings: Sequence[Finding]) -> None:
         moves = [(each.before, each.after, str(each.best), each.exact) for each in findings]
@@ -79,7 +86,8 @@ class Reviews:
 
 
 def _explained(finding: Finding, kept: tuple[str, str, str] | None) -> Finding:
-    if not (kept and finding.is_mistake):  # The same moves may have been another game's opening.
+    # Two games may have the same moves, and what is a mistake in one be the other's given opening.
+    if not (kept and finding.is_mistake):
         return finding
     good, refutation = (tuple(parse_moves(text)) for text in kept[:2])
     return finding._replace(good=good, refutation=refutation, why=kept[2])

@@ -1,4 +1,4 @@
-"""A results folder's entries/: how each latest submission fared, and the last good one."""
+"""entries/: the outcome of each entry's latest submission, and a copy of the code in play."""
 
 import os
 import shutil
@@ -7,40 +7,39 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from alak_gtp.engine.code.fingerprints import fingerprint
 from alak_gtp.engine.code.sources import code_files
 from alak_gtp.engine.source import read_sources
 from alak_gtp.errors import InputError
-from alak_gtp.system.atomic_write import replacing
 from alak_gtp.system.folders import remove_folder
-from alak_gtp.system.text import read_text
-from alak_tournament.logs import slug
-from alak_tournament.names import composed
+from alak_tournament.names import composed, slug
 from alak_tournament.settings import Entrant, Version
 from alak_tournament.statistics.digests import digest
 from alak_tournament.storage.folder import Folder
-
-_MAX_BYTES = 16 * 2**20
+from alak_tournament.storage.json_files import read_json, write_json
 
 
 class Submission(BaseModel):
-    """What its owner is told. The log and the check are those of the latest that was handed in."""
+    """An entry's submission.json. The `good_` fields describe the version in play.
+
+    `message`, `build_log` and `check` are about the latest version, even if it was rejected.
+    """
 
     name: str
     status: Literal["playing", "kept_earlier", "failed"]
-    message: str = ""  # Why it was rejected, or that it plays although it failed the check.
+    message: str = ""  # Why it failed its build or its check. Empty if it did not.
     build_log: str = ""
     check: str = ""
-    good_build: str = ""  # The fingerprint of the one in play, which also names its copy.
+    good_build: str = ""  # Its fingerprint, which also names its copy.
     good_commit: str = ""
-    good_file: str = ""  # Its `engine`, if it is a Python file that is loaded where it lies.
+    good_file: str = ""  # Its `engine`, if it is a Python file that is not built.
     good_passed: bool | None = None  # Whether it passed the check, if that was run.
 
 
 def entry_folder(folder: Folder, name: str) -> Path:
-    """Adds a digest, since names may differ only in case, or in what a file's name cannot hold."""
+    """Returns the entry's folder. Its name has a digest, since two names may share a slug."""
     return folder.path / "entries" / f"{slug(composed(name))}-{digest(composed(name)).hex()[:8]}"
 
 
@@ -50,18 +49,14 @@ def submission_file(folder: Folder, name: str) -> Path:
 
 def read_submission(folder: Folder, name: str) -> Submission | None:
     """Returns None for an engine that was not handed in as source."""
-    with suppress(InputError, ValidationError):
-        text = read_text(submission_file(folder, name), _MAX_BYTES)
-        return Submission.model_validate_json(text)
-    return None
+    return read_json(submission_file(folder, name), Submission)
 
 
 def write_submission(folder: Folder, submission: Submission) -> None:
-    """Also removes the copies that it no longer names."""
+    """Writes submission.json, and removes the copies of versions that are no longer in play."""
     home = entry_folder(folder, submission.name)
     home.mkdir(parents=True, exist_ok=True)
-    with replacing(submission_file(folder, submission.name)) as file:
-        file.write(submission.model_dump_json(indent=2).encode() + b"\n")
+    write_json(submission_file(folder, submission.name), submission)
     in_play = _copy_folder(folder, submission.name, submission.good_build)
     for copy in home.glob("code-*"):
         if submission.good_build and copy != in_play:
@@ -71,7 +66,7 @@ def write_submission(folder: Folder, submission: Submission) -> None:
 def keep_copy(folder: Folder, entrant: Entrant, build: str) -> bool:
     """Copies the code that is put in play, so that it can stay in play after a bad resubmission.
 
-    Returns False if the code is no longer that of `build`.
+    Returns False if the code has changed since it had the fingerprint `build`.
     """
     copy = _copy_folder(folder, entrant.name, build)
     if not copy.exists():
@@ -102,7 +97,7 @@ def _copy_folder(folder: Folder, name: str, build: str) -> Path:
 
 
 def _copy_python_files(entrant: Entrant, copy: Path) -> None:
-    """Copies the file, and the code that lies with it. Code from elsewhere is used where it is."""
+    """Copies a Python file, and the modules that it imports from its own folder or below."""
     home = os.path.dirname(os.path.abspath(entrant.file_in_play))
     for file in map(Path, map(os.path.abspath, code_files(entrant))):
         if file.is_relative_to(home):

@@ -42,7 +42,7 @@ class ParameterTable(ConfigTable):
         return shorthand
 
     @model_validator(mode="after")
-    def _sound_range(self) -> Self:
+    def _check_range(self) -> Self:
         if not self.min < self.max:
             raise InputError("min must be less than max")
         if not self.min <= self.start <= self.max:

@@ -1,7 +1,4 @@
-"""The config of the match that tests tuned values against those that they started from.
-
-It has every key of the tuning's config but those that are named here.
-"""
+"""Writes the config of a match between the tuned values and the starting ones."""
 
 import os
 from typing import Any
@@ -9,11 +6,12 @@ from typing import Any
 import tomli_w
 
 from alak_gtp.game.notation import format_number
-from alak_tournament.config.lending import borrowing
+from alak_tournament.config.environment_from import without_environment
 from alak_tournament.config.schema import Config, LimitsTable
 from alak_tournament.tuning.config import NOT_FOR_TUNING, Tuning, with_values
 from alak_tournament.tuning.spsa import Values
 
+# The match has every other key of the tuning's config.
 _NOT_KEPT = {"games", "out", "allow_rebuilt", "engine", *NOT_FOR_TUNING}
 _RESOLVED = ("engine", "command", "environment", "options", "startup", "setup")
 
@@ -21,7 +19,7 @@ _RESOLVED = ("engine", "command", "environment", "options", "startup", "setup")
 def confirming_config(tuning: Tuning, tuned: Values) -> str:
     config = tuning.config
     keys = _keys(config, Config.model_fields.keys() - _NOT_KEPT)
-    keys["seed"] = config.seed + 1  # Games that chose the values cannot also vouch for them.
+    keys["seed"] = config.seed + 1  # The test needs other games than those that chose the values.
     if config.openings:
         home = os.path.dirname(tuning.path)
         keys["openings"] = os.path.join(home, os.path.expanduser(config.openings))
@@ -41,7 +39,7 @@ def _engine_table(tuning: Tuning, name: str, values: Values) -> dict[str, Any]:
         update=resolved | {"name": name, "folder": os.path.abspath(entrant.working_folder)}
     )
     if table.environment:
-        table = borrowing(table, tuning.path)
+        table = without_environment(table, tuning.path)
     return _keys(table, set(type(table).model_fields))
 
 

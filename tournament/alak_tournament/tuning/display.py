@@ -45,7 +45,7 @@ class TuningView:
         lines = [*laid_out(self._table("Tuned", result)), ""]
         for each in self._spsa.plan.parameters:
             if min(result[each.name] - each.min, each.max - result[each.name]) < each.step / 2:
-                lines.append(f"{each.name} ended at the edge of its range: a wider one may gain.")
+                lines.append(f"{each.name} ended at the edge of its range: try a wider one.")
         lines.append(f"The plot of {counted(self.games, 'game')} is {self._tuner.plot}")
         return [*lines, "To confirm the gain:", self.confirming_command()]
 

@@ -16,7 +16,7 @@ from statistics import fmean
 Values = dict[str, float]
 
 _WARM_UP_GAMES = 100  # Keeps the first few results from throwing the values about.
-_DIGITS = 4  # Of a value's range.
+_DIGITS = 4  # A value is rounded to about this many significant digits of its range.
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,14 @@ class Spsa:
         self.games = 0
         self.values = plan.start
         self.courses = {name: array("d", [start]) for name, start in plan.start.items()}
-        self._dealt: tuple[int, tuple[Values, Values]] | None = None
+        self._current_batch: tuple[int, tuple[Values, Values]] | None = None
 
     def rivals(self, game: int) -> tuple[Values, Values]:
         """Returns the values of the plus copy and of the minus copy, alike for a whole batch."""
         batch = game // self.plan.batch
-        if self._dealt is None or self._dealt[0] != batch:
-            self._dealt = batch, (self._shifted(batch, 1), self._shifted(batch, -1))
-        return self._dealt[1]
+        if self._current_batch is None or self._current_batch[0] != batch:
+            self._current_batch = batch, (self._shifted(batch, 1), self._shifted(batch, -1))
+        return self._current_batch[1]
 
     def learn(self, game: int, lead: int) -> None:
         """Takes a result. `lead` is 1 if the plus copy won, -1 if it lost, and 0 for a draw."""
@@ -87,7 +87,7 @@ class Spsa:
         shifted = {}
         for each, (sign, dither) in zip(self.plan.parameters, self._draws(batch), strict=True):
             value = each.clipped(self.values[each.name] + side * sign * each.step)
-            # Rounding at random lets a whole number feel a pull of less than 1.
+            # Rounding up or down at random lets a change of less than 1 affect the games.
             shifted[each.name] = math.floor(value + dither) if each.integer else each.rounded(value)
         return shifted
 

@@ -7,13 +7,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from time import monotonic
 
-from pydantic import TypeAdapter, ValidationError
-
 from alak_gtp.errors import InputError
 from alak_gtp.system.atomic_write import replacing
-from alak_gtp.system.text import read_text
 from alak_tournament.events import Event, GameEnded, Listener, Started
-from alak_tournament.logs import slug
+from alak_tournament.names import slug
 from alak_tournament.records import GameRecord
 from alak_tournament.runner import Runner
 from alak_tournament.scheduling.schedule import Fixture
@@ -21,6 +18,7 @@ from alak_tournament.settings import Settings
 from alak_tournament.storage.default_folder import manifests, resumable
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.job_folder import job_folder
+from alak_tournament.storage.json_files import read_json, write_json
 from alak_tournament.storage.manifest import describe
 from alak_tournament.tuning.config import PLUS, Tuning, with_values
 from alak_tournament.tuning.confirming import confirming_config
@@ -28,9 +26,7 @@ from alak_tournament.tuning.plot import plot
 from alak_tournament.tuning.spsa import Plan, Spsa
 from alak_tournament.vetting import Vetting
 
-_PLAN = TypeAdapter(Plan)
 _PLAN_FILE = "tuning.json"
-_MAX_PLAN_BYTES = 2**20
 _PLOT_SECONDS = 5.0
 
 
@@ -68,13 +64,12 @@ class Tuner:
     def _resume(self, start: Started) -> None:
         stored = self.folder / _PLAN_FILE
         if not start.tally.games:
-            with replacing(stored) as file:
-                file.write(_PLAN.dump_json(self.tuning.plan, indent=2) + b"\n")
+            write_json(stored, self.tuning.plan)
             return
-        if _stored_plan(self.folder) != self.tuning.plan:
+        if read_json(stored, Plan) != self.tuning.plan:
             raise InputError(
-                f"[tune], batch or rate is not as in {stored}. Put it back to resume that run, "
-                "or choose another `out`."
+                f"[tune], batch or rate has changed since the games in {self.folder} were played. "
+                f"To resume, put back the values in {stored}. To start again, choose another `out`."
             )
         for record in Folder(self.folder).games():
             self.spsa.rivals(record.id)  # An unfinished batch keeps the values it began with.
@@ -85,7 +80,7 @@ class Tuner:
         black, white = (
             with_values(templates[side], rivals[side]) for side in (fixture.black, fixture.white)
         )
-        # The next batch's values follow from this one's results, so it must not be dealt early.
+        # The next batch's values follow from this one's results, so it must not be sent early.
         ends_batch = (fixture.id + 1) % self.tuning.plan.batch == 0
         return fixture._replace(entrants=(black, white), ends_batch=ends_batch)
 
@@ -100,16 +95,9 @@ class Tuner:
 
 
 def _default_folder(tuning: Tuning, settings: Settings) -> Path:
-    """Finds a folder by its contents, since an earlier release may have named it otherwise."""
+    """Returns a new folder, or one to resume. Release 2 named them differently, so each is read."""
     asked = describe(settings)
     for folder in resumable(manifests(f"tune-{slug(tuning.name)}"), asked, settings):
-        if _stored_plan(folder) == tuning.plan:
+        if read_json(folder / _PLAN_FILE, Plan) == tuning.plan:
             return folder
     return job_folder("tune", tuning.name, asked, asdict(tuning.plan))
-
-
-def _stored_plan(folder: Path) -> Plan | None:
-    try:
-        return _PLAN.validate_json(read_text(folder / _PLAN_FILE, _MAX_PLAN_BYTES))
-    except (InputError, ValidationError):
-        return None

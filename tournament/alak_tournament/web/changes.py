@@ -35,15 +35,15 @@ class GrowingFile:
     def has_only_grown(self) -> bool:
         """Returns whether the file still starts with all that it held at the last call.
 
-        Only an edit that keeps the length, made in place while the file also grows, can go unseen
-        at first. Each call checks a few more of the old blocks, so a later one finds it.
+        If the file looks appended to, only some of its old blocks are checked, different ones at
+        each call. So an edit in place that comes with an append may be found a few calls late.
         """
         old, self.stamp = self.stamp, stamp_of(self._path)
         try:
             with open(self._path, "rb") as file:
                 is_intact = all(
                     _checksum(file, block, old.size) == self._checksums[block]
-                    for block in self._suspects(old)
+                    for block in self._blocks_to_check(old)
                 )
                 if self.stamp.size != old.size or not is_intact:
                     first = old.size // BLOCK_BYTES if is_intact else 0
@@ -54,7 +54,7 @@ class GrowingFile:
             return not old.size
         return is_intact
 
-    def _suspects(self, old: Stamp) -> list[int]:
+    def _blocks_to_check(self, old: Stamp) -> list[int]:
         count, new = len(self._checksums), self.stamp
         looks_appended = new == old or (new.inode == old.inode and new.size > old.size)
         if not looks_appended or count <= BLOCKS_IN_A_CHECK:

@@ -18,11 +18,11 @@ from alak_tournament.storage.manifest import Manifest
 from alak_tournament.storage.reader import RecordReader
 from alak_tournament.web.changes import GrowingFile, stamp_of
 from alak_tournament.web.journal import Journal, Parts
-from alak_tournament.web.sources import CachedManifest, CachedSubmissions, GrowingReviews
+from alak_tournament.web.sources import CachedManifest, CachedReviews, CachedSubmissions
 
-# Watching must not take the engines' time, so a slow fit of the ratings is followed by a rest.
+# Watching must not take the engines' time, so a slow fit of the ratings is followed by a pause.
 SLOW_FIT_SECONDS = 0.25
-_REST_FOR_EACH_SECOND = 9
+_PAUSE_PER_FIT_SECOND = 9
 
 
 class Follower:
@@ -32,59 +32,58 @@ class Follower:
         self._lock = Lock()
         self._records = GrowingFile(folder.records)
         self._submissions = CachedSubmissions(folder)
-        self._reviews = GrowingReviews(folder)
-        self._reading = _Reading(folder, self.manifest())
+        self._reviews = CachedReviews(folder)
+        self._state = _FolderState(folder, self.manifest())
         self._catch_up()
 
     def page(self) -> bytes:
-        """Returns the page as last read. It asks for news at once, and shows any fault."""
+        """Returns the page from what was last read. The page itself then asks for the news."""
         with self._lock:
-            reading, page = self._reading, BytesIO()
-            write_page(page, reading.summary, reading.manifest, None, reading.submissions)
+            state, page = self._state, BytesIO()
+            write_page(page, state.summary, state.manifest, None, state.submissions)
             return page.getvalue()
 
     def news(self, version: str, full_batches: int) -> dict[str, object]:
         """Returns what a page lacks, given the version that it has."""
         with self._lock:
             self._catch_up()
-            reading = self._reading
+            state = self._state
             reviews = stamp_of(self._reviews.path)
-            latest = f"{reading.name}-{reading.revision}-{reviews.size}.{reviews.modified}"
+            latest = f"{state.name}-{state.revision}-{reviews.size}.{reviews.modified}"
             if version == latest:
                 return {}
             name, _, rest = version.partition("-")
             revision = rest.partition("-")[0]
-            is_known = name == reading.name and revision.isdecimal() and len(revision) < 20
+            is_known = name == state.name and revision.isdecimal() and len(revision) < 20
             since, first = (int(revision), full_batches) if is_known else (-1, 0)
-            return {"version": latest, "isFresh": not is_known} | reading.since(since, first)
+            return {"version": latest, "isFresh": not is_known} | state.since(since, first)
 
     def details(self, id: int) -> dict[str, object] | None:
         """Returns what the close-up of that game shows, or None if there is no such game."""
         with self._lock:
             self._read_records()
-            if not (record := self._reading.record(id)):
+            if not (record := self._state.record(id)):
                 return None
-            self._reviews.catch_up()
-            details = Details([self._folder], lambda each: kept_review([self._reviews], each))
+            details = Details([self._folder], lambda each: kept_review([self._reviews()], each))
             return details.of(record)
 
     def _catch_up(self) -> None:
         self._read_records()
         manifest = self.manifest()
-        self._reading.refit(manifest, self._submissions(manifest))
+        self._state.refit(manifest, self._submissions(manifest))
 
     def _read_records(self) -> None:
         manifest = self.manifest()
-        if not self._records.has_only_grown() or _field(manifest) != self._reading.field:
-            self._reading = _Reading(self._folder, manifest)
-        self._reading.read_to(self._records.stamp.size)
+        if not self._records.has_only_grown() or _field(manifest) != self._state.field:
+            self._state = _FolderState(self._folder, manifest)
+        self._state.read_to(self._records.stamp.size)
 
 
-class _Reading:
-    """The figures of a folder, for as long as games are only added to it."""
+class _FolderState:
+    """A folder's figures. A new one is made if the field changes, or the records are rewritten."""
 
     def __init__(self, folder: Folder, manifest: Manifest | None) -> None:
-        self.name = os.urandom(4).hex()
+        self.name = os.urandom(4).hex()  # A page whose version has another name starts afresh.
         self.field = _field(manifest)
         self.revision = 0
         self.manifest = manifest
@@ -98,12 +97,12 @@ class _Reading:
         self._games_revision = 0
         self._parts = Parts()
         self._pairings: Journal[tuple[str, str], list[object]] = Journal()
-        self._have_played: set[tuple[str, str]] = set()  # Since the last fit, in both orders.
+        self._changed_pairings: set[tuple[str, str]] = set()  # Since the last fit, both ways.
         self._is_fitted = False
         self._next_fit = 0.0
 
     def read_to(self, size: int) -> None:
-        """Reads the new records. It leaves any past `size`, which no checksum covers yet."""
+        """Reads new records up to byte `size`. An edit beyond that could not be detected yet."""
         reader = self._reader
         if (start := reader.whole_bytes) >= size:
             return
@@ -111,7 +110,7 @@ class _Reading:
             self._starts[record.id], start = start, reader.whole_bytes
             self._tally.add(record)
             self._archive.add(record)
-            self._have_played |= {(record.black, record.white), (record.white, record.black)}
+            self._changed_pairings |= {(record.black, record.white), (record.white, record.black)}
             self.revision = self._games_revision = self.revision + 1
             if start >= size:
                 break
@@ -124,8 +123,8 @@ class _Reading:
         return next((each for each in reader if each.id == id), None)
 
     def refit(self, manifest: Manifest | None, submissions: Submissions) -> None:
-        """Brings the figures up to date, unless they are, or the last fit calls for a rest."""
-        is_due = bool(self._have_played) and monotonic() >= self._next_fit
+        """Fits the ratings and renders the tables again, if anything is new and no pause is due."""
+        is_due = bool(self._changed_pairings) and monotonic() >= self._next_fit
         is_current = manifest is self.manifest and submissions is self.submissions
         if self._is_fitted and is_current and not is_due:
             return
@@ -138,13 +137,14 @@ class _Reading:
         for name, text in live_parts(self.summary, manifest, submissions).items():
             self._parts.put(name, text, self.revision)
         for match in self.summary.matches:
-            if (names := (match.first, match.second)) in self._have_played:
+            if (names := (match.first, match.second)) in self._changed_pairings:
                 self._pairings.put(names, tables.pairing(match), self.revision)
-        self._have_played.clear()
-        rest = _REST_FOR_EACH_SECOND * seconds if seconds > SLOW_FIT_SECONDS else 0
-        self._is_fitted, self._next_fit = True, monotonic() + rest
+        self._changed_pairings.clear()
+        pause = _PAUSE_PER_FIT_SECOND * seconds if seconds > SLOW_FIT_SECONDS else 0
+        self._is_fitted, self._next_fit = True, monotonic() + pause
 
     def since(self, revision: int, full_batches: int) -> dict[str, object]:
+        """Returns what has changed, for a page that holds so many full batches of games."""
         news: dict[str, object] = {"parts": self._parts.since(revision)}
         news["counted"] = self.summary.games
         if pairings := self._pairings.since(revision):

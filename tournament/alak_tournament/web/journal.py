@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-_SHORT_PART = 2000
+_SHORT_PART_LENGTH = 2000
 
 
 class Journal(Generic[Key, Value]):
@@ -27,7 +27,7 @@ class Journal(Generic[Key, Value]):
 
 
 class Parts:
-    """The page's HTML, by the id of the element that holds it. A table has a line for each row."""
+    """Tracks the page's HTML line by line, under the id of the element that holds each part."""
 
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
@@ -46,5 +46,5 @@ class Parts:
         for name, text in self._texts.items():
             if lines := self._lines[name].since(revision):
                 is_all_new = len(lines) == text.count("\n") + 1
-                news[name] = text if is_all_new or len(text) < _SHORT_PART else lines
+                news[name] = text if is_all_new or len(text) < _SHORT_PART_LENGTH else lines
         return news

@@ -31,11 +31,11 @@ def _planned_games(manifest: Manifest) -> int:
 
 
 def _shown(game: LiveGame, manifest: Manifest, age: float) -> dict[str, object]:
-    """Each clock shows the time left, or with no time limit, the time used."""
+    """Returns the page's `LiveGame`. A clock has the time left, or with no limit, the time used."""
     clocks = []
     for side, (used, left) in enumerate(zip(game.seconds, game.left, strict=True)):
-        thought = game.turn_seconds + age if side == len(game.moves) % 2 else 0
-        clocks.append(used + thought if left is None else max(left - thought, 0))
+        thinking = game.turn_seconds + age if side == len(game.moves) % 2 else 0
+        clocks.append(used + thinking if left is None else max(left - thinking, 0))
     return {
         "id": game.id,
         "black": printable(game.black),

@@ -1,19 +1,18 @@
-"""A folder's settings, submissions and reviews, each read again only as far as it has changed."""
+"""Caches a folder's settings, submissions and reviews, and reads again only what has changed."""
 
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
 from alak_tournament.reports.submissions import Submissions, read_submissions
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.manifest import Manifest
-from alak_tournament.storage.reviews import Reviews
+from alak_tournament.storage.reviews import FILE_NAME, Reviews
 from alak_tournament.storage.submissions import submission_file
 from alak_tournament.web.changes import GrowingFile, Stamp, stamp_of
 
 
 class CachedManifest:
-    """Any thread may call it. It returns the same object until settings.json changes."""
+    """Returns the same manifest object until settings.json changes. Any thread may call it."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -29,7 +28,7 @@ class CachedManifest:
 
 
 class CachedSubmissions:
-    """Returns the same object until a submission changes, as one may with no game played."""
+    """Returns the same object until a submission changes, which needs no new game or run."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -48,20 +47,17 @@ class CachedSubmissions:
         return self._submissions
 
 
-class GrowingReviews(Reviews):
-    """The findings of a review that may still be running. It reads none until it catches up."""
+class CachedReviews:
+    """Returns the findings so far of a review that may still be running."""
 
     def __init__(self, folder: Folder) -> None:
-        self.path = folder.path / "reviews.jsonl"
-        self._lines = {}
+        self.path = folder.path / FILE_NAME
         self._file = GrowingFile(self.path)
-        self._whole_bytes = 0
+        self._reviews: Reviews | None = None
 
-    def catch_up(self) -> None:
-        if not self._file.has_only_grown():
-            self._lines, self._whole_bytes = {}, 0
-        with suppress(OSError), open(self.path, "rb") as file:
-            file.seek(self._whole_bytes)
-            for line in file:
-                self._index(line)
-                self._whole_bytes += len(line) if line.endswith(b"\n") else 0
+    def __call__(self) -> Reviews:
+        if self._file.has_only_grown() and self._reviews:
+            self._reviews.read_new_lines()
+        else:
+            self._reviews = Reviews(self.path.parent)
+        return self._reviews

@@ -78,7 +78,7 @@ function showProgress() {
   const sentences = [
     plan ? `${played.toLocaleString("en")} ${plan} played.` : `${counted(played, "game")} played.`,
     state === "finished" && !isTest && leader && `${leader.textContent} is first.`,
-    state === "stopped" && "These results are not final. The tournament's command resumes it.",
+    state === "stopped" && "These results are not final. Run the same command to resume.",
     gamesInTables < games.length && `The tables count the first ${counted(gamesInTables, "game")}.`,
     progress.games.length > MOST_BOARDS && `${unseen} more in play.`,
   ];

@@ -1,28 +1,28 @@
-"""Tells a frozen worker from one that is busy with a long game: only the second shows life."""
+"""Detects a frozen worker by its heartbeats, which go on during even the longest move."""
 
 from time import monotonic
 
 FROZEN_SECONDS = 15.0
-# After a longer gap it was the runner that stood still, and it may have news yet to read.
+# A longer gap between checks means that the runner was frozen, so the rest is not counted.
 _LONGEST_GAP = 2.0
 
 
-class Pulse:
+class Watchdog:
     def __init__(self) -> None:
         self._sign: object = None
-        self._taken = monotonic()
+        self._observed = monotonic()
         self._silence = 0.0
 
     @property
-    def has_stopped(self) -> bool:
+    def is_frozen(self) -> bool:
         return self._silence >= FROZEN_SECONDS
 
-    def take(self, sign: object) -> None:
+    def observe(self, sign: object) -> None:
         """Notes a value that keeps changing while the worker runs. Call it every second or so."""
         now = monotonic()
-        gap = min(now - self._taken, _LONGEST_GAP)
+        gap = min(now - self._observed, _LONGEST_GAP)
         self._silence = self._silence + gap if sign == self._sign else 0
-        self._sign, self._taken = sign, now
+        self._sign, self._observed = sign, now
 
 
 def frozen_warning(worker: object) -> str:

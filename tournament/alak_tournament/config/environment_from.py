@@ -1,6 +1,6 @@
-"""`environment_from`: one config lends another its `environment`, so that secrets stay in one file.
+"""`environment_from`: an engine takes another config's `environment`, so secrets stay in one file.
 
-In the borrower's keys, `{environment.NAME}` stands for a value.
+In the engine's other keys, `{environment.NAME}` stands for a value.
 """
 
 import os
@@ -16,45 +16,45 @@ from alak_tournament.config.schema import Config, EngineTable
 _MAY_HOLD_VALUES = ("engine", "command", "folder", "options", "startup", "setup", "watch")
 
 
-class _Lender(Config):
+class _EnginesOnly(Config):
     @classmethod
     def expand(cls, shorthand: Any) -> Any:
-        """Only its engines are read, since it may be a tuning's config."""
+        """Drops every other key, since the config may be one for `alak tune`."""
         keys = [key for key in shorthand if key.strip().lower() in ("engine", "engines")]
         return {key: shorthand[key] for key in keys}
 
 
-def borrowing(table: EngineTable, lender: str) -> EngineTable:
-    """Returns `table` without the values of its environment, which the config `lender` holds."""
-    marks = {
-        value: _mark(name)
+def without_environment(table: EngineTable, path: str) -> EngineTable:
+    """Returns `table` with its environment replaced by a reference to the config at `path`."""
+    placeholders = {
+        value: _placeholder(name)
         for name, value in table.environment.items()
         if len(value) >= SHORTEST_SECRET
     }
-    return _rewritten(table, marks, environment={}, environment_from=lender)
+    return _rewritten(table, placeholders, environment={}, environment_from=path)
 
 
 def with_environment(table: EngineTable, home: str) -> EngineTable:
-    """Returns `table` with the values that it borrows. The lender's path starts at `home`."""
+    """Returns `table` with its `environment_from` filled in. That path starts at `home`."""
     if not table.environment_from:
         return table
-    lender = os.path.join(home, os.path.expanduser(table.environment_from))
+    path = os.path.join(home, os.path.expanduser(table.environment_from))
     try:
-        engines = read_config(lender, _Lender).engine
+        engines = read_config(path, _EnginesOnly).engine
         if len(engines) != 1:
-            raise InputError(f"{lender} must have one [[engine]], not {len(engines)}")
+            raise InputError(f"{path} must have one [[engine]], not {len(engines)}")
     except InputError as error:
         raise InputError(f"environment_from: {error}") from None
     environment = engines[0].environment | table.environment
-    values = {_mark(name): value for name, value in environment.items()}
+    values = {_placeholder(name): value for name, value in environment.items()}
     filled = _rewritten(table, values, environment=environment, environment_from=None)
     unmarked = _rewritten(table, dict.fromkeys(values, ""))
     if missing := re.search(r"\{environment\.([^{}]+)\}", repr(unmarked)):
-        raise InputError(f"environment_from: {lender} gives no value for {missing[1]}")
+        raise InputError(f"environment_from: {path} gives no value for {missing[1]}")
     return filled
 
 
-def _mark(name: str) -> str:
+def _placeholder(name: str) -> str:
     return f"{{environment.{name}}}"
 
 
