@@ -9,6 +9,7 @@ import math
 import shutil
 from contextlib import suppress
 from functools import cache
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -38,13 +39,17 @@ from alak_tournament.reports.archive import GameArchive
 from alak_tournament.reports.details import Details
 from alak_tournament.reports.html import write_page
 from alak_tournament.reports.joining import Joined
+from alak_tournament.reports.submissions import failures, read_submissions
 from alak_tournament.scheduling.listed_openings import read_openings
+from alak_tournament.settings import MAX_NAME_LENGTH
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews, game_key
+from alak_tournament.storage.submissions import submission_file
 from alak_tournament.tuning.config import read_tuning, with_values
 from alak_tournament.tuning.confirming import confirming_config
 from alak_tournament.tuning.plot import plot
 from alak_tournament.tuning.spsa import Spsa
+from alak_tournament.web.progress import progress_of
 from tests.support import DATA
 
 RESULTS = DATA / "results-format-2"
@@ -169,6 +174,51 @@ def sgf_openings(data, folder):
 )
 def config(data, folder):
     assert len(resolve(saved(folder, "config.toml", data), {}).names) >= 2
+
+
+@reads(
+    b'engines = ["greedy", "Ada=ada.c"]\nreferences = ["level-3"]\nconfine = true\ncores = 1\n'
+    b'max_memory = 512\nassume_rules = true\nreplay_changed = true\nout = "class"\n'
+)
+def contest_config(data, folder):
+    saved(folder, "ada.c", b"")
+    settings = resolve(saved(folder, "contest.toml", data), {})
+    assert set(settings.references) < set(settings.names)
+
+
+@reads(
+    b"Li Na_101_assignsubmission_file_/a.c\nLi Na_202_assignsubmission_file_/a.py\n"
+    b"bo_3456_7890_main.c\n12-34 - Cy D - Jan 5, 2026 1015 AM - bot.zip\ndi/main.rs"
+)
+def names_in_a_class_zip(data, folder):
+    with ZipFile(folder / "class.zip", "w") as archive:
+        for name in {each.partition("\0")[0] for each in typed(data).split("\n")} - {""}:
+            archive.writestr(name, "")
+    settings = resolve(None, {"engines": [f"{folder}/class.zip/*"], "references": "greedy"})
+    assert len(set(settings.names)) == len(settings.names)
+    assert all(0 < len(name) <= MAX_NAME_LENGTH for name in settings.names)
+
+
+@reads(
+    b'{"name": "greedy", "status": "kept_earlier", "message": "It does not build.", '
+    b'"build_log": "a.c:1: error", "good_build": "0123456789abcdef", "good_passed": true}'
+)
+def stored_submission(data, folder):
+    manifest = Folder(RESULTS).manifest()
+    file = submission_file(Folder(folder), manifest.engines[0].name)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(data)
+    if table := failures(read_submissions(Folder(folder), manifest)):
+        assert len(laid_out(table)) == 2
+
+
+@reads(
+    b'{"played": 3, "total": 8, "games": [{"id": 3, "black": "a", "white": "b", "opening": 1, '
+    b'"moves": ["C1", "pass"], "seconds": [0.5, 1], "left": [9.5, null], "turn_seconds": 0.1}]}'
+)
+def games_in_play(data, folder):
+    saved(folder, "live.json", data)
+    json.dumps(progress_of(Folder(folder), Folder(RESULTS).manifest()), allow_nan=False)
 
 
 @reads(

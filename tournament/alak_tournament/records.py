@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from alak_gtp.game.game import Game
-from alak_gtp.game.notation import Move
+from alak_gtp.game.notation import PASS, STONES, Move
 
 
 class Forfeit(StrEnum):
@@ -35,6 +36,12 @@ NEITHER_STARTED = "Neither engine started, so both lose."  # The `detail` of suc
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 Search = dict[str, Any]  # Any of `margin`, from the mover's side, `depth` and `nodes`.
+
+
+@cache
+def vertices(size: int) -> frozenset[str]:
+    """Returns every move on a board of this size, as a record spells it."""
+    return frozenset(map(str, (*STONES[:size], PASS)))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from alak_tournament.records import LiveGame
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.live import Live, read_live
 from tests.alak_tournament.running import faulty, records, spec, started
@@ -33,3 +34,14 @@ def test_the_file_of_a_killed_runner_goes_stale():
     live = Live(played=1, total=2, games=[])
     assert live.is_running
     assert not live.model_copy(update={"updated": live.updated - 60}).is_running
+
+
+@pytest.mark.parametrize(("sound", "damaged"), [("C1", "C0"), ("0.5", "1e999")])
+def test_a_damaged_file_counts_as_none(tmp_path, sound, damaged):
+    folder = Folder(tmp_path)
+    game = LiveGame(0, "a", "b", ["C1"], 0, (0.5, 0), (None, None), 0)
+    text = Live(played=0, total=2, games=[game], updated=1).model_dump_json()
+    folder.live.write_text(text)
+    assert read_live(folder).games == [game]
+    folder.live.write_text(text.replace(sound, damaged))
+    assert read_live(folder) is None

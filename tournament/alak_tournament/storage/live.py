@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from alak_tournament.records import LiveGame
+from alak_gtp.game.rules import MAX_SIZE
+from alak_tournament.records import LiveGame, vertices
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.json_files import read_json
 
@@ -16,10 +18,18 @@ _PERIOD_SECONDS = 0.2
 _STALE_SECONDS = 5.0  # An older file was left behind by a run that was killed.
 
 
+def _checked(game: LiveGame) -> LiveGame:
+    if not vertices(MAX_SIZE).issuperset(game.moves):
+        raise ValueError("it has a move that is on no board")
+    return game
+
+
 class Live(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
     played: int
     total: int
-    games: list[LiveGame]
+    games: list[Annotated[LiveGame, AfterValidator(_checked)]]
     updated: float = Field(default_factory=time.time)
 
     @property

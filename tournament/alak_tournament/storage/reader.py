@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -19,9 +19,17 @@ from pydantic_core import from_json
 from typing_extensions import TypedDict
 
 from alak_gtp.errors import InputError
-from alak_gtp.game.notation import PASS, STONES, shown
+from alak_gtp.game.notation import shown
 from alak_gtp.game.rules import RULE_SETS, Ending, checked_size
-from alak_tournament.records import ADJUDICATION, FORFEITS, VOID, Forfeit, GameRecord, Search
+from alak_tournament.records import (
+    ADJUDICATION,
+    FORFEITS,
+    VOID,
+    Forfeit,
+    GameRecord,
+    Search,
+    vertices,
+)
 from alak_tournament.scheduling.schedule import GameIds
 from alak_tournament.settings import MAX_ENGINES, MAX_GAMES, MAX_NAME_LENGTH
 from alak_tournament.storage.double_forfeits import DoubleForfeits
@@ -69,7 +77,7 @@ class _CheckedRecord(GameRecord):
         """Makes the checks that involve more than one field."""
         checks = {
             "white": self.white != self.black,
-            "moves": _vertices(self.size).issuperset(self.moves),
+            "moves": vertices(self.size).issuperset(self.moves),
             "opening": 0 <= self.opening <= len(self.moves),
             "reason": self.reason in _REASONS
             and (self.reason not in FORFEITS or self.result != "0")
@@ -158,11 +166,6 @@ class RecordReader:
             f"{self.path}, line {self._lines + 1}, is not a game record ({cause}). "
             "Mend it, or delete the line so that a resume plays that game again"
         )
-
-
-@cache
-def _vertices(size: int) -> frozenset[str]:
-    return frozenset(map(str, (*STONES[:size], PASS)))
 
 
 def _is_cut_short(line: bytes) -> bool:
