@@ -72,8 +72,16 @@ def test_the_zip_of_a_whole_class_is_entered_without_unpacking_it(settings_for):
     members = {f"{name}_77{len(name)}_assignsubmission_file_/a.c": "" for name in ("Al", "Béa")}
     settings = settings_for('engines = ["class.zip/*"]', {"class.zip": members})
     assert settings.names == ["Al", "Béa"]
-    with pytest.raises(InputError, match=r"write .*class\.zip/\*"):
-        settings_for('engines = ["class.zip/A*"]')
+    assert settings_for('engines = ["class.zip/*/"]').names == settings.names
+    for mistake in ("class.zip/A*", "class.zip", "c*.zip"):
+        with pytest.raises(InputError, match=r"write .*class\.zip/\*"):
+            settings_for(f'engines = ["{mistake}"]\nreferences = ["greedy"]')
+
+
+@pytest.mark.parametrize("pattern", ["week [3]/*", "week [3]/*.py"])
+def test_brackets_in_a_folder_s_name_are_not_a_pattern(settings_for, pattern):
+    files = dict.fromkeys(["week [3]/ada.py", "week [3]/bo.py", "week 3/cy.py"], "")
+    assert settings_for(f'engines = ["{pattern}"]', files).names == ["ada", "bo"]
 
 
 def test_a_flag_picks_entries_by_name_and_none_can_take_a_reference_s(settings_for):

@@ -17,7 +17,7 @@ from alak_tournament.config.entries import (
     with_home,
 )
 from alak_tournament.config.environment_from import with_environment
-from alak_tournament.config.patterns import with_suffix
+from alak_tournament.config.patterns import is_class_export, with_suffix
 from alak_tournament.config.schema import Config, EngineTable, SourceTable
 from alak_tournament.names import spelled_as
 from alak_tournament.settings import MAX_ENGINES, Entrant
@@ -69,6 +69,9 @@ def entrants_of(
     # The references go first, so that no submission can take the name of one.
     references = enter(config.reference, config.reference is from_file.reference)
     entries = enter(config.engine, config.engine is from_file.engine)
+    source = entries[0].source if len(entries) == 1 else None
+    if source and is_class_export(source, entries[0].working_folder):
+        raise InputError(f"{source} holds a whole class's submissions: write {source}/* instead")
     if len(entrants) < 2 or not entries:
         raise InputError("a tournament needs two engines or more: add --engine or [[engine]]")
     return entries, references

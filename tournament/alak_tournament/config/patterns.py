@@ -3,7 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from glob import glob
+from contextlib import suppress
+from glob import escape, glob
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -28,10 +29,7 @@ def python_entries(pattern: str, folder: str) -> Iterator[Entry]:
     for path, varying_part in _matches(pattern, folder, lambda form: f"{form[:-2]}[pP][yY]"):
         name = varying_part.with_suffix("").as_posix()
         if printable(path) != path or len(name) > MAX_NAME_LENGTH:
-            raise InputError(
-                f"{shown(path)} has a control character in its name, or its name is too long; "
-                "rename the file"
-            )
+            raise InputError(f"the name {shown(path)} is too long or not printable; rename it")
         yield Entry(name, os.path.join(os.curdir, path))
 
 
@@ -39,7 +37,7 @@ def source_entries(pattern: str, folder: str, warn: Callable[[str], None]) -> li
     """Returns the submissions that a pattern matches, or that `class.zip/*` holds."""
     archive, member, _ = locate_source(pattern, folder)
     if member == "*":
-        paths = entries_of(pattern[: -len("/*")], folder)
+        paths = entries_of(pattern.rstrip("/")[: -len("/*")], folder)
         entries = [Entry(_name(path, PurePath(), folder), path) for path in paths]
     elif member:
         raise InputError(f"a pattern cannot pick only some entries of a zip: write {archive}/*")
@@ -54,13 +52,20 @@ def source_entries(pattern: str, folder: str, warn: Callable[[str], None]) -> li
     return list(chain.from_iterable(groups))
 
 
+def is_class_export(path: str, folder: str) -> bool:
+    """Returns whether it is a zip from a learning system, with several students' submissions."""
+    with suppress(InputError):
+        return len({owner_id(each) for each in entries_of(path, folder)} - {""}) > 1
+    return False
+
+
 def _entries_on_disk(pattern: str, folder: str, warn: Callable[[str], None]) -> Iterator[Entry]:
     for path, varying_part in _matches(pattern.rstrip("/"), folder):
         place = Path(folder, path)
         if any(map(is_debris_name, varying_part.parts)) or holds_results(place):
             continue
         if printable(path) != path:
-            warn(f"{shown(path)} is left out, since its name has a control character. Rename it.")
+            warn(f"{shown(path)} is left out, since its name is not printable text. Rename it.")
         elif place.is_dir() or (holds_code(path) and not pattern.endswith("/")):
             yield Entry(_name(path, varying_part.parent, folder), os.path.join(os.curdir, path))
         elif not pattern.endswith("/"):
@@ -107,10 +112,12 @@ def _matches(
     That part comes from the pattern, so that a name does not depend on the other files.
     """
     for form in unicode_forms(os.path.expanduser(pattern)):
-        if paths := sorted(glob(widened(form), root_dir=folder)):
+        start = os.path.dirname(form.partition("*")[0])
+        # In the name of a folder that exists, such as `week [3]`, brackets are not a pattern.
+        literal = escape(start) if os.path.isdir(os.path.join(folder, start)) else start
+        if paths := sorted(glob(widened(literal + form[len(start) :]), root_dir=folder)):
             break
     else:
         raise InputError(f"nothing in {folder} matches {pattern!r}")
-    fixed_part = os.path.dirname(form.partition("*")[0]) or "."
     for path in paths:
-        yield path, PurePath(os.path.relpath(path, fixed_part))
+        yield path, PurePath(os.path.relpath(path, start or "."))
