@@ -10,7 +10,7 @@ from functools import partial
 
 from alak_gtp.engine.code.fingerprints import fingerprint
 from alak_gtp.errors import RunError, WarnOnce
-from alak_gtp.native.compilation import is_compiled
+from alak_gtp.native.compilation import interpreted_warning, is_compiled
 from alak_gtp.system.machine import usable_cores
 from alak_gtp.system.shell import quoted
 from alak_gtp.system.text import counted
@@ -200,10 +200,7 @@ def _warnings_before_play(
     settings: Settings, resumption: Resumption, missing: int
 ) -> Iterator[str]:
     if not is_compiled():
-        yield (
-            "Alak is running interpreted, so its searching engines are far slower and "
-            "weaker. To get the compiled ones, install a C compiler, and then Alak again."
-        )
+        yield interpreted_warning()
     if resumption.is_torn:
         yield "The last record was cut short, so that game will be played again."
     if settings.openings and len(settings.openings) < settings.games // 2:

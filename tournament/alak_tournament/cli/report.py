@@ -13,9 +13,13 @@ for each entrant, and OUT/grades.csv.
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from alak_gtp.cli.arguments import Once, integer
 from alak_gtp.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from alak_tournament.reports.joining import Joined
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,27 +39,39 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from alak_gtp.system.progress import showing_progress
-    from alak_tournament.config.values import parse_anchor
     from alak_tournament.reports.joining import Joined
-    from alak_tournament.reports.outputs import write_files, write_html
     from alak_tournament.reports.progress import notify
-    from alak_tournament.reports.sgf import chosen_games, record_to_sgf
-    from alak_tournament.reports.submissions import read_submissions
-    from alak_tournament.reports.text import print_csv, print_json, print_text
     from alak_tournament.storage.folder import Folder
 
+    if arguments.sgf and (arguments.anchor or arguments.html or arguments.publish):
+        raise InputError("--sgf prints only games: leave out --anchor, --html and --publish")
+    if not arguments.sgf and (arguments.engine or arguments.game is not None or arguments.square):
+        raise InputError("--engine, --game and --square work only with --sgf; add it")
     joined = Joined([Folder.existing(path) for path in arguments.folders])
     for label, folders in joined.builds().items():
         notify(f"{label} is the build in {', '.join(str(folder.path) for folder in folders)}")
     if arguments.sgf:
-        if arguments.anchor or arguments.html or arguments.publish:
-            raise InputError("--sgf prints only games: leave out --anchor, --html and --publish")
-        for record in chosen_games(joined.games(), arguments.engine, arguments.game):
-            sys.stdout.buffer.write(record_to_sgf(record, arguments.square).encode())
-        return 0
-    if arguments.engine or arguments.game is not None or arguments.square:
-        raise InputError("--engine, --game and --square work only with --sgf; add it")
+        _print_games(joined, arguments)
+    else:
+        _report(joined, arguments)
+    return 0
+
+
+def _print_games(joined: "Joined", arguments: Namespace) -> None:
+    from alak_tournament.reports.sgf import chosen_games, record_to_sgf
+
+    for record in chosen_games(joined.games(), arguments.engine, arguments.game):
+        sys.stdout.buffer.write(record_to_sgf(record, arguments.square).encode())
+
+
+def _report(joined: "Joined", arguments: Namespace) -> None:
+    from alak_gtp.system.progress import showing_progress
+    from alak_tournament.config.values import parse_anchor
+    from alak_tournament.reports.outputs import write_files, write_html
+    from alak_tournament.reports.progress import notify
+    from alak_tournament.reports.submissions import read_submissions
+    from alak_tournament.reports.text import print_csv, print_json, print_text
+
     summary = joined.summary(parse_anchor(arguments.anchor) if arguments.anchor else None)
     for path in joined.torn:
         notify(f"The last record in {path} is incomplete, so it is left out.")
@@ -85,4 +101,3 @@ def run(arguments: Namespace) -> int:
         notify(f"\nThe page for everyone is {site.public_page}")
         notify(f"Each folder in {site.private} is for its entrant alone.")
         notify(f"The grades are in {site.grades}")
-    return 0
