@@ -2,6 +2,7 @@
 
 It plays the first legal move. With $ONCE naming a file, the habit shows only until that file
 exists. It appends the commands that it gets to $TRANSCRIPT, and its process ids to $PIDS.
+$HABIT overrides the argument, so that one command can behave differently in two runs.
 """
 
 import os
@@ -13,6 +14,7 @@ import time
 from alak_gtp import Game
 
 HABIT, *EXTRA_COMMANDS = sys.argv[1:]
+HABIT = os.environ.get("HABIT", HABIT)
 
 
 def note(variable, line):

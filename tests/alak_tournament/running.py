@@ -1,13 +1,18 @@
 """Ways to run a tournament, and to make up its records."""
 
+import gc
+import io
 import json
+import logging
 import os
 import shlex
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
+from alak_gtp.cli.main import main
 from alak_tournament.records import GameRecord
 from alak_tournament.statistics.tally import Tally
 from tests.support import ALAK, is_running, run_alak
@@ -23,11 +28,41 @@ def spec(name, *command):
     return f"--engine={name}={shlex.join(map(str, command))}"
 
 
-def tournament(out, *words, status=0, **options):
-    done = run_alak("tournament", *words, "--out", out, **options)
+def alak(*words, status=0, cwd=".", **environment):
+    """Runs a command, which must end with `status`.
+
+    Most of a short command's time goes on imports, so it runs in this process. It gets its own only
+    if it has `environment` variables, since some are read as Alak starts.
+    """
+    if environment:
+        done = run_alak(*words, cwd=cwd, **environment)
+    else:
+        with chdir(cwd):
+            done = _in_this_process([*map(str, words)])
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def _in_this_process(words):
+    streams = stdout, stderr = [io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2)]
+    with (
+        redirect_stdout(stdout),
+        redirect_stderr(stderr),
+        patch("signal.signal"),
+        patch.object(logging.getLogger("alak"), "handlers", [logging.StreamHandler(stderr)]),
+    ):
+        try:
+            status = main(words)
+        except SystemExit as error:
+            status = error.code
+    gc.unfreeze()
+    texts = (stream.detach().getvalue().decode() for stream in streams)
+    return subprocess.CompletedProcess(words, status, *texts)
+
+
+def tournament(out, *words, **options):
+    return alak("tournament", *words, "--out", out, **options)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from alak_engines import solve
 from alak_gtp import Game
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.reviews import Reviews
+from tests.alak_tournament.running import alak
 from tests.support import ALAK, DATA, game_after, gtp_replies, run_alak, sign, succeeded
 
 SGF = "(;SZ[6:1]PB[Zoë\x1b]PW[Max];B[ca];W[ba];B[aa];W[fa]) (;SZ[4:1]RU[baljeu]KM[0.5]AB[aa];W[ca])"
@@ -36,8 +37,7 @@ def folder(_played, tmp_path):
 
 
 def review(*words):
-    done = run_alak("review", *words)
-    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    done = alak("review", *words)
     return json.loads(done.stdout) if "--json" in words else done.stdout
 
 
@@ -170,8 +170,7 @@ def test_a_gtp_program_can_judge(words, exact):
     ],
 )
 def test_bad_input_is_explained(words, cause):
-    done = run_alak("review", *words)
-    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert cause in alak("review", *words, status=2).stderr
 
 
 def test_one_game_of_a_file_is_reviewed_without_replaying_the_others(tmp_path):

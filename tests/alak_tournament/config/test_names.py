@@ -8,8 +8,7 @@ import pytest
 from alak_gtp import Choice, Engine, GtpEngine, InputError, load_engine
 from alak_tournament import run_tournament
 from alak_tournament.config.resolving import resolve
-from tests.alak_tournament.running import folder_of, record, records, tournament
-from tests.support import run_alak, succeeded
+from tests.alak_tournament.running import alak, folder_of, record, records, tournament
 
 TYPED, SAVED = "Jos\u00e9", "Jose\u0301"
 both_ways = pytest.mark.parametrize(("one", "other"), [(TYPED, SAVED), (SAVED, TYPED)])
@@ -92,8 +91,8 @@ def test_two_forms_are_one_name():
 def test_reports_find_and_join_a_name_in_the_other_form(tmp_path, one, other):
     first = folder_of(tmp_path / "first", [record(0, one, "bo")])
     second = folder_of(tmp_path / "second", [record(0, "bo", other)])
-    assert f"PB[{one}]" in succeeded("report", first, "--sgf", "--engine", other).stdout
-    done = succeeded("report", first, second, "--json", f"--anchor={other}=7")
+    assert f"PB[{one}]" in alak("report", first, "--sgf", "--engine", other).stdout
+    done = alak("report", first, second, "--json", f"--anchor={other}=7")
     rows = {row["name"]: row for row in json.loads(done.stdout)["standings"]}
     assert (set(rows), rows[one]["games"], rows[one]["elo"]) == ({one, "bo"}, 2, 7)
 
@@ -106,7 +105,7 @@ def test_a_class_resumes_and_joins_after_its_files_change_form(tmp_path):
     assert [{game["black"], game["white"]} for game in records(out)] == [{SAVED, "Cy"}] * 4
     assert {game["reason"] for game in records(out)} <= {"passes", "repetition"}
     tournament(tmp_path / "later", path, cwd=tmp_path)
-    rows = json.loads(succeeded("report", out, tmp_path / "later", "--json").stdout)["standings"]
+    rows = json.loads(alak("report", out, tmp_path / "later", "--json").stdout)["standings"]
     assert {row["name"]: row["games"] for row in rows} == {SAVED: 6, "Cy": 6}
 
 
@@ -123,8 +122,7 @@ def test_a_class_resumes_and_joins_after_its_files_change_form(tmp_path):
     ],
 )
 def test_a_second_choice_is_refused(words):
-    done = run_alak(*words.split())
-    assert (done.returncode, "given twice" in done.stderr) == (2, True)
+    assert "given twice" in alak(*words.split(), status=2).stderr
 
 
 def test_outcomes_add_up_and_a_plain_flag_is_overridden(tmp_path):
@@ -134,7 +132,7 @@ def test_outcomes_add_up_and_a_plain_flag_is_overridden(tmp_path):
 
 
 def test_an_overridden_option_is_named():
-    done = succeeded("gtp", "mcts", "--option=threads=2", "--option=threads=1", input="quit\n")
+    done = alak("gtp", "mcts", "--option=threads=2", "--option=threads=1", input="quit\n")
     assert "--option threads is given more than once" in done.stderr
 
 

@@ -25,8 +25,7 @@ from tests.alak_tournament.reports.classes import (
     run_of,
     unpacked,
 )
-from tests.alak_tournament.running import contents, folder_of, lines_of, record
-from tests.support import run_alak, succeeded
+from tests.alak_tournament.running import alak, contents, folder_of, lines_of, record
 
 ENTRIES = ["ada", "bo", "José N"]
 
@@ -74,7 +73,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def out(folder, tmp_path_factory):
-    succeeded("report", folder.path, "--publish", out := tmp_path_factory.mktemp("out") / "new")
+    alak("report", folder.path, "--publish", out := tmp_path_factory.mktemp("out") / "new")
     return out
 
 
@@ -134,7 +133,7 @@ def test_a_mistake_is_its_owners_and_its_command_sets_up_the_position(folder, ou
         "ada"
     }
     id, number, command = found[0]
-    script = succeeded(*shlex.split(command), cwd=out / "private" / "ada").stdout
+    script = alak(*shlex.split(command), cwd=out / "private" / "ada").stdout
     assert re.findall(r"(?m)^play \w+ (\w+)", script) == games[int(id)].moves[: int(number) - 1]
 
 
@@ -196,8 +195,8 @@ def test_what_cannot_be_published_is_refused_and_nothing_is_lost(folder, tmp_pat
         ([empty, "--publish", tmp_path / "out"], "no games yet"),
         ([folder.path, "--sgf", "--publish", tmp_path / "out"], "leave out"),
     ]:
-        done = run_alak("report", *words)
-        assert (done.returncode > 0, cause in done.stderr, done.stdout) == (True, True, "")
+        done = alak("report", *words, status=1 if "write" in cause else 2)
+        assert (cause in done.stderr, done.stdout) == (True, "")
     assert contents(tmp_path) == {tmp_path / "grades.csv": b"Mine", empty / "games.jsonl": b""}
 
 

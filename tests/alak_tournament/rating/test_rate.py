@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from alak_gtp.engine.registry import published_ratings
 from alak_tournament.statistics.performance import performance
 from tests.alak_tournament.rating_simulation import LEVELS, climbed, covers
-from tests.alak_tournament.running import faulty, spec
-from tests.support import ALAK, succeeded
+from tests.alak_tournament.running import alak, faulty, spec
+from tests.support import ALAK
 
 
 def rate(folder, *words):
-    return succeeded("rate", *words, cwd=folder)
+    return alak("rate", *words, cwd=folder)
 
 
 @pytest.mark.parametrize("elo", [-300, 100, 930, 1800, 2300])

@@ -14,8 +14,7 @@ from tests.alak_tournament.reports.classes import (
     names_of,
     run_of,
 )
-from tests.alak_tournament.running import record
-from tests.support import succeeded
+from tests.alak_tournament.running import alak, record
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +33,7 @@ def folder(tmp_path_factory):
 
 
 def test_the_terminal_and_the_page_show_them(folder):
-    printed = succeeded("report", folder.path).stdout
+    printed = alak("report", folder.path).stdout
     drawn = re.sub("<[^>]*>", " ", folder.html.read_text()).replace("&#39;", "'")
     for text in (printed, drawn):
         lines = "\n".join(" ".join(line.split()) for line in text.splitlines())
@@ -51,7 +50,7 @@ def test_the_terminal_and_the_page_show_them(folder):
 
 
 def test_the_csv_has_them_after_the_columns_of_release_2(folder):
-    header, *rows = csv.reader(io.StringIO(succeeded("report", folder.path, "--csv").stdout))
+    header, *rows = csv.reader(io.StringIO(alak("report", folder.path, "--csv").stdout))
     start = header.index("cpu_seconds") + 1
     added = ["memory", "peak_memory", "is_reference", "commit", "rank_by_run", "submission"]
     assert [row[:2] + row[start:] for row in (header, *rows)] == [
@@ -64,6 +63,6 @@ def test_the_csv_has_them_after_the_columns_of_release_2(folder):
 
 def test_a_large_fields_pairings_are_printed_only_when_asked_for(tmp_path):
     class_folder(tmp_path, manifest_of(names_of(13)))
-    short, whole = (succeeded("report", tmp_path, *flag).stdout for flag in ([], ["--pairings"]))
+    short, whole = (alak("report", tmp_path, *flag).stdout for flag in ([], ["--pairings"]))
     assert ("--pairings" in short, "Crosstable" in short, "Head to head" in short) == (1, 0, 0)
     assert len(re.findall(r"(?m)^engine-\d+ +engine-\d+", whole)) == 13 * 12 // 2

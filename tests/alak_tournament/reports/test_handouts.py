@@ -6,14 +6,11 @@ import pytest
 
 from alak_gtp.sgf.reader import parse_trees
 from alak_tournament.records import Forfeit
-from tests.alak_tournament.running import folder_of, record, tournament
-from tests.support import succeeded
+from tests.alak_tournament.running import alak, folder_of, record, tournament
 
 
 def comments(*words):
-    return [
-        tree.properties["C"] for tree in parse_trees(succeeded("report", "--sgf", *words).stdout)
-    ]
+    return [tree.properties["C"] for tree in parse_trees(alak("report", "--sgf", *words).stdout)]
 
 
 def forfeit(id, guilty, other, reason="crash"):
@@ -57,10 +54,10 @@ def test_a_class_with_a_crash_and_two_dead_entries(tmp_path):
     tournament(out, *(f"--engine={each}" for each in engines), "--games=2", "--keep-going")
     secrets = {"hal": "hals_secret", "ada": "adas_secret", "bo": "bos_secret"}
     for name in ("greedy", *secrets):
-        handout = succeeded("report", out, "--sgf", "--engine", name).stdout
+        handout = alak("report", out, "--sgf", "--engine", name).stdout
         assert {owner for owner, secret in secrets.items() if secret in handout} == {name} - {
             "greedy"
         }
         assert name == "hal" or "hal.py" not in handout
     for path in (out, out / "games.sgf"):
-        assert "secret" not in succeeded("review", path).stdout
+        assert "secret" not in alak("review", path).stdout

@@ -5,12 +5,12 @@ import pytest
 
 from alak_gtp import read_sgf
 from alak_tournament.reports.sgf import record_to_sgf
-from tests.alak_tournament.running import folder_of, pair_records, record, records
-from tests.support import DATA, run_alak, succeeded
+from tests.alak_tournament.running import alak, folder_of, pair_records, record, records
+from tests.support import DATA
 
 
 def report(*words):
-    return succeeded("report", *words)
+    return alak("report", *words)
 
 
 def figures(*words):
@@ -90,8 +90,8 @@ def test_chosen_games_are_exported(tmp_path):
     ],
 )
 def test_a_choice_that_finds_nothing_is_refused(tmp_path, words, cause):
-    done = run_alak("report", folder_of(tmp_path, [record(0)]), *words)
-    assert (done.returncode, done.stdout) == (2, "")
+    done = alak("report", folder_of(tmp_path, [record(0)]), *words, status=2)
+    assert done.stdout == ""
     assert cause in done.stderr
 
 

@@ -7,8 +7,8 @@ import pytest
 from sgfmill import sgf_grammar
 
 from alak_gtp.sgf.reader import from_sgf
-from tests.alak_tournament.running import folder_of, pair_records, record, records, tournament
-from tests.support import DATA, run_alak, succeeded
+from tests.alak_tournament.running import alak, folder_of, pair_records, record, records, tournament
+from tests.support import DATA
 
 HOSTILE = ['=1+1, "so"', "</script><b>[red]\\]\x1b[2J{{x}}"]
 
@@ -19,7 +19,7 @@ def sample(tmp_path):
 
 
 def report(*words):
-    return succeeded("report", *words).stdout
+    return alak("report", *words).stdout
 
 
 def test_a_folder_of_the_first_format_opens_with_the_same_points(sample):
@@ -43,13 +43,12 @@ def test_a_folder_of_the_first_format_can_be_extended(sample):
 
 def test_a_folder_of_a_later_format_is_refused(sample):
     (sample / "settings.json").write_text('{"format": 99}')
-    done = run_alak("report", sample)
-    assert (done.returncode, "needs a later version" in done.stderr) == (2, True)
+    assert "needs a later version" in alak("report", sample, status=2).stderr
 
 
 def test_a_folder_without_records_is_refused(tmp_path):
-    done = run_alak("report", tmp_path)
-    assert (done.returncode, "no games.jsonl" in done.stderr) == (2, True)
+    assert "no games.jsonl" in alak("report", tmp_path, status=2).stderr
+    assert "no such folder" in alak("report", tmp_path / "lost", status=2).stderr
 
 
 def test_no_games_and_a_clean_sweep_are_reported_in_finite_words(tmp_path):

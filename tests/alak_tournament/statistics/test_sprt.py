@@ -13,9 +13,8 @@ from alak_tournament.statistics.likelihood import weigh
 from alak_tournament.statistics.sprt import SequentialTest
 from alak_tournament.statistics.summary import summarise
 from alak_tournament.statistics.tally import Tally
-from tests.alak_tournament.running import pair_records, record, records, tally_of, tournament
+from tests.alak_tournament.running import alak, pair_records, record, records, tally_of, tournament
 from tests.alak_tournament.sprt_simulation import error_rate, finishing_games, verdict
-from tests.support import run_alak
 
 WIDE = Hypotheses(0, 100)
 
@@ -118,7 +117,5 @@ def test_a_tiny_board_ends_soon_and_the_report_agrees(tmp_path):
     printed = tournament(tmp_path, *words).stdout
     assert "no verdict" in printed
     assert len(records(tmp_path)) < 400
-    assert run_alak("report", tmp_path).stdout == printed
-    assert (
-        json.loads(run_alak("report", tmp_path, "--json").stdout)["sprt"]["withheld"] == "replays"
-    )
+    assert alak("report", tmp_path).stdout == printed
+    assert json.loads(alak("report", tmp_path, "--json").stdout)["sprt"]["withheld"] == "replays"

@@ -9,8 +9,7 @@ import pytest
 
 from alak_gtp import read_sgf
 from alak_tournament import load_results
-from tests.alak_tournament.running import folder_of, record, records, tournament
-from tests.support import succeeded
+from tests.alak_tournament.running import alak, folder_of, record, records, tournament
 
 FIELD = ["--engine=a=./missing", "--engine=b=./missing", "--engine=greedy", "--keep-going"]
 
@@ -37,16 +36,16 @@ def test_every_report_gives_neither_a_point(tmp_path, is_old):
     assert ["2", "a", "0-0-4", "0-0-4"] in lines
     assert ["3", "b", "0-0-4", "0-0-4"] in lines
 
-    figures = json.loads(succeeded("report", tmp_path, "--json").stdout)
+    figures = json.loads(alak("report", tmp_path, "--json").stdout)
     expected = [("greedy", 8, 8), ("a", 0, 8), ("b", 0, 8)]
     assert [(row["name"], row["points"], row["games"]) for row in figures["standings"]] == expected
     assert figures["standings"][2]["forfeits"] == {"no-start": 8}
     match = figures["matches"][0]
     assert [match[key] for key in ("wins", "losses", "elo", "double_forfeits")] == [0, 0, None, 4]
-    rows = csv.DictReader(io.StringIO(succeeded("report", tmp_path, "--csv").stdout))
+    rows = csv.DictReader(io.StringIO(alak("report", tmp_path, "--csv").stdout))
     assert [(row["name"], float(row["points"]), int(row["games"])) for row in rows] == expected
     assert [game.properties["RE"] for game in read_sgf(tmp_path / "games.sgf")].count("Void") == 4
-    succeeded("review", tmp_path, "--game", 0)
+    alak("review", tmp_path, "--game", 0)
 
 
 def results_of(folder, *games):
@@ -71,5 +70,5 @@ def test_a_folder_with_nothing_but_double_forfeits_is_reported(tmp_path, names):
     folder_of(
         tmp_path, [absent(2 * pair, "a", name, "Void") for pair, name in enumerate(names[1:])]
     )
-    assert "both lost" in succeeded("report", tmp_path, "--pairings").stdout
+    assert "both lost" in alak("report", tmp_path, "--pairings").stdout
     assert {row.points for row in load_results(tmp_path).standings} == {0}

@@ -10,8 +10,8 @@ import pytest
 
 from alak_gtp import InputError
 from alak_tournament import load_results, run_tournament
-from tests.alak_tournament.running import ids, lines_of, records, started
-from tests.support import ALAK, run_alak, wait_until
+from tests.alak_tournament.running import alak, ids, lines_of, records, started
+from tests.support import ALAK, wait_until
 
 KILLED_AT_A_RENAME = """
 import itertools, os, sys
@@ -115,7 +115,7 @@ def test_a_stopped_second_run_leaves_a_notice_until_it_is_reported(out, stop):
         runner.wait(60)
     assert "This tournament has not finished" in (out / "report.html").read_text()
     assert not (out / "games.sgf").exists()
-    assert run_alak("report", out, "--json").returncode == 0
+    alak("report", out, "--json")
     assert "These results are not final" in (out / "report.html").read_text()
     assert (out / "games.sgf").read_text().count("PB[") == len(records(out))
     play()

@@ -39,14 +39,14 @@ def test_a_stopped_run_leaves_no_process_and_resumes_with_the_missing_games(
         wait_until(lambda: len(records(out)) >= 4)
         runner.send_signal(stop)
         assert runner.wait(30) == (-stop if stop == signal.SIGKILL else 130)
+    wait_until(lambda: not survivors(pids))
+    assert len(lines_of(pids)) == 4
     before = records(out)
     games = max(ids(out)) // 2 * 2 + 6
-    tournament(out, *words, "--games", games, PIDS=str(pids))
+    tournament(out, *words, "--games", games, HABIT="none")  # Or it would take 10 s to quit.
     assert ids(out) == list(range(games))
     assert records(out)[: len(before)] == before
     assert not any("detail" in game for game in records(out))
-    assert len(lines_of(pids)) == 6
-    assert survivors(pids) == []
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -14,8 +14,7 @@ from alak_tournament.statistics.match import score_of
 from alak_tournament.tuning.config import read_tuning, with_values
 from alak_tournament.tuning.confirming import confirming_config
 from alak_tournament.tuning.spsa import Parameter, Plan, Spsa
-from tests.alak_tournament.running import contents, lines_of, records
-from tests.support import run_alak, succeeded
+from tests.alak_tournament.running import alak, contents, lines_of, records
 
 # It resigns a share of its moves that grows with the distance of its one argument from 7.
 SPOILED = """
@@ -47,7 +46,7 @@ def config(folder, games, highest=10):
 
 
 def tune(*words):
-    return succeeded("tune", *words).stdout
+    return alak("tune", *words).stdout
 
 
 def test_spsa_finds_the_best_of_several_values_of_any_scale():
@@ -75,7 +74,7 @@ def test_a_spoiled_value_is_recovered_and_the_printed_command_confirms_it(tmp_pa
     text = tune(config(tmp_path, 600))
     assert 6 < float(text.splitlines()[1].split()[2]) < 8
     assert ElementTree.parse(tmp_path / "out/tuning.svg").find(".//{*}polyline") is not None
-    confirmed = run_alak(*shlex.split(text.splitlines()[-1])[1:], cwd=tmp_path)
+    confirmed = alak(*shlex.split(text.splitlines()[-1])[1:], cwd=tmp_path)
     assert "tuned leads start" in confirmed.stdout, confirmed.stderr
 
 
@@ -89,8 +88,7 @@ def test_a_resumed_run_plays_only_what_is_missing_and_ends_the_same(tmp_path):
     assert (resumed["games"], len(lines_of(games))) == (80, 80)
     assert resumed == whole
     assert json.loads(tune(tmp_path / "tune.toml", "--json")) == resumed
-    changed = run_alak("tune", config(tmp_path, 100, highest=20))
-    assert (changed.returncode, "tuning.json" in changed.stderr) == (2, True)
+    assert "tuning.json" in alak("tune", config(tmp_path, 100, highest=20), status=2).stderr
 
 
 def test_one_seed_gives_the_same_games_and_values(tmp_path):
@@ -116,14 +114,14 @@ def test_a_value_of_the_environment_reaches_the_confirming_match_but_no_file(tmp
         "[tune]\nx = { start = 1, min = 0, max = 9 }\n"
     )
     (work := tmp_path / "elsewhere").mkdir()
-    confirm = [*shlex.split(succeeded("tune", path, cwd=work).stdout.splitlines()[-1])[1:]]
-    succeeded(*confirm, "--games=4", "--out=confirmed", cwd=work)
+    confirm = [*shlex.split(alak("tune", path, cwd=work).stdout.splitlines()[-1])[1:]]
+    alak(*confirm, "--games=4", "--out=confirmed", cwd=work)
     assert b"given $KEY --key=$KEY" in (work / "confirmed/stderr-1-tuned.log").read_bytes()
     assert [file for file, data in contents(work).items() if b"long secret" in data] == []
     path.write_text(path.read_text().replace("KEY", "OTHER"))
-    assert "tune.toml gives no value for KEY" in run_alak(*confirm, cwd=work).stderr
+    assert "tune.toml gives no value for KEY" in alak(*confirm, cwd=work, status=2).stderr
     path.unlink()
-    assert "environment_from: " in run_alak(*confirm, cwd=work).stderr
+    assert "environment_from: " in alak(*confirm, cwd=work, status=2).stderr
 
 
 def test_a_value_goes_where_it_is_named_or_else_becomes_an_option():

@@ -6,7 +6,7 @@ It needs NumPy alone: SciPy takes longer to import than 64 engines take to fit.
 from collections.abc import Mapping
 
 import numpy as np
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from alak_tournament.settings import Anchor
 from alak_tournament.statistics.intervals import Intervals, Pairings, reaches
@@ -15,6 +15,7 @@ from alak_tournament.statistics.strengths import Likelihood, Vector, virtual_dra
 from alak_tournament.statistics.tally import PairingTotals
 
 _DECIMALS = 6  # Rounding gives engines on equal points the very same rating.
+_THREAD_POOLS = ThreadpoolController()  # Finding them takes longer than a small fit.
 
 
 def fit_ratings(
@@ -28,7 +29,8 @@ def fit_ratings(
     if not (reaches(met | met.T).all() and pairings.points.any()):
         return {}
     unclaimed = np.array([each.double_forfeits for each in totals.values()], dtype=float)
-    with threadpool_limits(1):  # On matrices so small, BLAS's threads only wait for each other.
+    # On matrices this small, BLAS's threads would only wait for each other.
+    with _THREAD_POOLS.limit(limits=1):
         draws = virtual_draws(pairings.rivals)
         elos = ELO_PER_LOGIT * _strengths(pairings, draws, unclaimed)
         intervals = Intervals(pairings, draws, names.index(anchor.name) if anchor else None)
