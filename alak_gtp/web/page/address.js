@@ -3,8 +3,8 @@
 import { remember } from "./storage.js";
 import { gameFields, hashOf } from "./viewer/links.js";
 
-const PATIENCE_MILLISECONDS = 250;
-const PAINT_MILLISECONDS = 30; // A long address is slow to write, so the move is shown first.
+const THROTTLE_MILLISECONDS = 250;
+const PAINT_MILLISECONDS = 30; // Writing a long address is slow, so the move is painted first.
 let lastWritten = 0;
 let timer = 0;
 
@@ -46,7 +46,7 @@ export function addressOf(page, game, fields) {
  * Browsers limit how often the address may change, so in a burst only the last one is written.
  * @param {string} hash
  * @param {AbortSignal} signal
- * @param {boolean} isUrgent Whether a reload that came first would open something else.
+ * @param {boolean} isUrgent Whether to write it at once, since a reload would otherwise lose work.
  */
 export function writeAddress(hash, signal, isUrgent = false) {
   const shown = location.hash;
@@ -56,7 +56,7 @@ export function writeAddress(hash, signal, isUrgent = false) {
     history.replaceState({ isWritten: true }, "", hash);
   };
   clearTimeout(timer);
-  const wait = lastWritten + PATIENCE_MILLISECONDS - Date.now();
+  const wait = lastWritten + THROTTLE_MILLISECONDS - Date.now();
   if (isUrgent) write();
   else timer = setTimeout(write, Math.max(wait, PAINT_MILLISECONDS));
   remember(hash.slice(1).split("?")[0], hash);

@@ -2,7 +2,7 @@
 
 import { element, refill, shape, withAttributes } from "./viewer/dom.js";
 
-const ALIGNED_PITCH = 25; // From this width up, the points stand over the picture's columns.
+const ALIGNED_PITCH = 25; // From this width up, the points line up with the picture's columns.
 const NARROWEST_PITCH = 18; // Below this the line wraps.
 const FINGER_PITCH = 28; // On a phone, it wraps below this.
 const WRAPPED_PITCH = 28;

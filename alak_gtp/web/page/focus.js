@@ -21,7 +21,7 @@ export class Focus {
   constructor(board) {
     this.#board = board;
     const early = { capture: true };
-    addEventListener("pointerdown", (event) => this.#use(event.pointerType), early);
+    addEventListener("pointerdown", (event) => this.#onPointer(event), early);
     addEventListener("keydown", (event) => this.#onKey(event), early);
     addEventListener("click", (event) => this.#onClick(event), early);
     addEventListener("focusin", () => {
@@ -46,14 +46,14 @@ export class Focus {
     } else if (this.#last?.closest("[hidden]")) this.toBoard();
   }
 
-  /** @param {string} device */
-  #use(device) {
-    this.#device = device;
+  /** @param {PointerEvent} event */
+  #onPointer(event) {
+    this.#device = event.pointerType;
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    this.#use("keyboard");
+    this.#device = "keyboard";
     const presses = event.key === "Enter" || event.key === " ";
     const target = /** @type {Element} */ (event.target);
     if (event.repeat && presses && target.closest("#board, dialog, [data-acts]")) {

@@ -32,7 +32,7 @@ export function isConnected() {
 }
 
 /**
- * Returns the words for work that the server is doing, which it cannot be while it is away.
+ * Returns a progress message, or says that the page is waiting if the connection is lost.
  * @param {string} words
  */
 export function working(words) {

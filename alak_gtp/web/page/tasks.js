@@ -23,7 +23,7 @@ export class LatestTask {
 }
 
 /**
- * For news that streams in faster than it is worth drawing.
+ * Returns a function that schedules `draw`, so that frequent updates share one redraw.
  * @param {() => void} draw
  * @param {AbortSignal} signal
  */
@@ -49,7 +49,7 @@ export function enqueue(action) {
 }
 
 /**
- * An engine that fails is reported, and gets one more try. After that the user decides.
+ * Runs the work, and retries it once if the engine fails. After that the user decides.
  * @template T
  * @param {() => Promise<T>} work
  * @param {AbortSignal} signal
@@ -99,7 +99,7 @@ let retry;
  * @param {() => void} [tryAgain]
  */
 export function showAlert(text, tryAgain) {
-  retry = tryAgain ?? (text ? retry : undefined); // Later news must not strand waiting work.
+  retry = tryAgain ?? (text ? retry : undefined); // A later alert keeps the button that work waits on.
   byId("trouble").hidden = !text;
   const [headline, ...rest] = text.split("\n");
   byId("trouble-text").textContent = headline;
@@ -110,7 +110,7 @@ export function showAlert(text, tryAgain) {
 }
 
 /**
- * Shows news that is no fault.
+ * Shows a message that is not an error.
  * @param {string} text
  */
 export function showNotice(text) {

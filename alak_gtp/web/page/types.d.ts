@@ -5,7 +5,7 @@ type MistakenFinding = Finding & { mistake: Mistake };
 /** A page of the app. It draws on the game's view from `enter` until `signal` is aborted. */
 interface Page {
   enter(address: URLSearchParams, signal: AbortSignal): Promise<void>;
-  /** Shows its state. Nothing that the page says is kept anywhere else. */
+  /** Redraws everything from the page's state. */
   draw(): void;
 }
 

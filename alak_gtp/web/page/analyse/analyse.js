@@ -25,10 +25,10 @@ import { Variations } from "./variations.js";
 export class Analyse {
   /** @type {import("../study/addresses.js").Place | undefined} */
   #place;
-  /** What has the board instead, if anything. @type {{draw(): void} | undefined} */
-  #guest;
+  /** The set-up or retry mode, while one has taken over the board. @type {{draw(): void} | undefined} */
+  #mode;
   #signal = AbortSignal.abort();
-  #visit = new LatestTask();
+  #modeTask = new LatestTask();
   /** Black's margin where the engine has looked. @type {WeakMap<GameNode, number>} */
   #margins = new WeakMap();
   #evaluation = new Evaluation(() => this.#onValues());
@@ -62,7 +62,7 @@ export class Analyse {
     });
     this.#comment.addEventListener("input", () => {
       this.#cursor.tree.setComment(this.#cursor.node, this.#comment.value.toWellFormed());
-      this.#keep();
+      this.#writeAddress();
       this.draw();
     });
     byId("position-form").addEventListener("submit", (event) => {
@@ -76,7 +76,7 @@ export class Analyse {
       if (id === this.#place?.study.summary.id) reopen();
       else this.#studies.relist();
     };
-    this.#wireGuests(exercise, new Setup(view, hello));
+    this.#wireModes(exercise, new Setup(view, hello));
     onPress("start-review", () => this.#toggleReview());
     copyOnPress("copy-link", () => new URL(this.#address(), location.href).href);
   }
@@ -90,7 +90,7 @@ export class Analyse {
     const { game } = place.cursor;
     const unable = await offerEnginesFor(this.#analyst, game.rules.name, this.#hello, signal);
     signal.throwIfAborted();
-    [this.#place, this.#signal, this.#guest] = [place, signal, undefined];
+    [this.#place, this.#signal, this.#mode] = [place, signal, undefined];
     this.#live.checked = address.get("values") !== "off";
     const engine = address.get("engine") ?? "";
     this.#analyst.value = unable.includes(engine) ? "" : engine;
@@ -110,7 +110,7 @@ export class Analyse {
   }
 
   draw() {
-    if (this.#guest) return this.#guest.draw();
+    if (this.#mode) return this.#mode.draw();
     const cursor = this.#cursor;
     const { game, row, node, position, tree } = cursor;
     const reviewed = this.#review.notesFor(game.moves);
@@ -151,11 +151,11 @@ export class Analyse {
    * @param {import("../exercise.js").Exercise} exercise
    * @param {Setup} setup
    */
-  #wireGuests(exercise, setup) {
-    const admit = (/** @type {{draw(): void}} */ guest) => {
+  #wireModes(exercise, setup) {
+    const takeOver = (/** @type {{draw(): void}} */ mode) => {
       this.#evaluation.stop();
-      this.#guest = guest;
-      return this.#visit.start(this.#signal);
+      this.#mode = mode;
+      return this.#modeTask.start(this.#signal);
     };
     const back = () => this.#show(this.#cursor);
     onPress("set-up", () => {
@@ -163,12 +163,12 @@ export class Analyse {
       const { game, row, node } = this.#cursor;
       const onadd = node.fault ? undefined : (/** @type {string} */ step) => this.#play([step]);
       const onopen = (/** @type {Game} */ made) => this.#openGame(made);
-      setup.start({ game: game.upTo(row), oncancel: back, onopen, onadd }, admit(setup));
+      setup.start({ game: game.upTo(row), oncancel: back, onopen, onadd }, takeOver(setup));
     });
     onPress("retry", () => {
       const { game = this.#cursor.game, mistakes } = this.#review;
       const terms = { game, mistakes, engine: this.#analyst.value, names: this.#cursor.tree.info };
-      retryMistakes(exercise, { ...terms, onfinish: back }, admit(exercise));
+      retryMistakes(exercise, { ...terms, onfinish: back }, takeOver(exercise));
     });
     onPress("stop-retrying", back);
   }
@@ -192,8 +192,8 @@ export class Analyse {
   #show(cursor) {
     if (!this.#place || this.#signal.aborted || cursor.tree !== this.#cursor.tree) return;
     this.#place.cursor = cursor;
-    this.#visit.stop();
-    this.#guest = undefined;
+    this.#modeTask.stop();
+    this.#mode = undefined;
     const { game, row, node, position } = cursor;
     this.#position.value = position.text;
     if (this.#comment.value !== node.comment) this.#comment.value = node.comment;
@@ -202,10 +202,10 @@ export class Analyse {
       this.#evaluation.start(game.upTo(row).message, this.#analyst.value, this.#signal);
     }
     this.draw();
-    this.#keep();
+    this.#writeAddress();
   }
 
-  #keep() {
+  #writeAddress() {
     const address = this.#address();
     const isNewlyKept = address.includes("&study=") && !location.hash.includes("study=");
     writeAddress(address, this.#signal, isNewlyKept);
@@ -230,7 +230,7 @@ export class Analyse {
   }
 
   #onFindings() {
-    if (this.#guest) return;
+    if (this.#mode) return;
     if (this.#review.isRunning) this.draw();
     else this.#show(this.#cursor);
   }

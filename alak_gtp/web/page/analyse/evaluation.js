@@ -127,7 +127,7 @@ function markOf(candidate, best) {
 
 /**
  * @param {Candidate} candidate
- * @returns {[string, string, number]} How sure it is, what to show, and whom it favours.
+ * @returns {[string, string, number]} A word for its certainty, its text, and the mover's advantage.
  */
 function worth({ margin, winRate, isExact, isProven }) {
   const lead = (winRate ?? 0.5) - 0.5;

@@ -1,4 +1,4 @@
-// Puts the user before each mistake again, with the answer hidden.
+// Lets the user try each mistake's position again, with the answer hidden.
 
 import { ask } from "../server.js";
 import { byId } from "../viewer/dom.js";

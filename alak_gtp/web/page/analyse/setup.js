@@ -58,7 +58,7 @@ export class Setup {
     this.draw();
   }
 
-  /** On the way to a position the stones need not be legal, so nothing is counted yet. */
+  /** Draws the stones with no score, since a half-made position need not be legal. */
   draw() {
     if (!control(this.#form, "size").validity.valid) return;
     const { game, onadd } = this.#terms;

@@ -19,7 +19,7 @@ export class Studies {
   #place;
   #signal = AbortSignal.abort();
   /** A file whose warning has not been announced yet. @type {SgfFile | undefined} */
-  #fresh;
+  #justOpened;
   #games = byId("collection", HTMLSelectElement);
   #limit;
   #go;
@@ -53,7 +53,7 @@ export class Studies {
         continue;
       }
       file.warning = [file.warning, ...faults.slice(0, 1)].join(" ").trim();
-      this.#fresh = file;
+      this.#justOpened = file;
       await study.keep();
       return this.#go({ study: study.summary.id, game: index + 1, at: 0 });
     }
@@ -81,11 +81,11 @@ export class Studies {
       .join(" ")
       .trim();
     byId("study-warning").textContent = warning;
-    if (file === this.#fresh && warning) showAlert(warning);
+    if (file === this.#justOpened && warning) showAlert(warning);
     else if (left?.isUnsaved && left.id !== summary.id) {
       showNotice(`${left.title} has changes that are not saved. It is kept, under Studies.`);
     }
-    this.#fresh = undefined;
+    this.#justOpened = undefined;
     this.relist();
   }
 

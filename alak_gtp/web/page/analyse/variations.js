@@ -6,7 +6,7 @@ import { byId, element, enable, onPress, relist } from "../viewer/dom.js";
 import { counted } from "../viewer/wording.js";
 
 const LISTED_MOVES = 12;
-const LISTED_LINES = 200; // With more, only those that leave the line in view are listed.
+const LISTED_LINES = 200; // With more, only the branches off the line in view are listed.
 const DEEPEST_INDENT = 4;
 
 /** @typedef {import("../study/cursor.js").Cursor} Cursor */

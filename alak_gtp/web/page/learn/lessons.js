@@ -99,7 +99,7 @@ export class Lessons {
       this.#outcome = this.#game.end.news;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.#outcome = error.message; // That the rules refuse it is the point of two lessons.
+      this.#outcome = error.message; // Two lessons ask for an illegal move, to show the refusal.
     }
     finishLesson(this.#number);
     this.draw();

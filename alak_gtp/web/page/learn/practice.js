@@ -77,9 +77,9 @@ export class Practice {
       this.draw();
     };
     if (!sgf) showBlank(() => working("Choosing a problem"));
-    // Making one takes a while, and meanwhile the page counts as entered.
+    // Making a problem takes a while, so this does not wait for it.
     (set && sgf ? this.#poseFrom(set, number, signal) : this.#poseNew(signal)).catch((error) => {
-      if (!signal.aborted) showBlank(() => `This problem cannot be set. ${error.message}`);
+      if (!signal.aborted) showBlank(() => `This problem cannot be shown. ${error.message}`);
     });
   }
 
@@ -91,7 +91,7 @@ export class Practice {
   }
 
   /**
-   * Sets the problem that was left unanswered, or a missed one that is due, or else a new one.
+   * Shows the problem that was left unanswered, or a missed one that is due, or else a new one.
    * @param {AbortSignal} signal
    */
   async #poseNew(signal) {

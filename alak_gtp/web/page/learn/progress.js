@@ -2,7 +2,7 @@
 
 import { recallShared, remember } from "../storage.js";
 
-// Two steps up for each step down settle where two problems in three are solved.
+// A step down is twice a step up, so the level settles where two problems in three are solved.
 const STEP_UP = 0.4;
 const STEP_DOWN = 0.8;
 const HARDEST = 10;
@@ -29,7 +29,7 @@ const START = {
   /** @type {Served | undefined} */
   current: undefined,
 };
-let latest = START; // All that there is, where storage is blocked.
+let latest = START; // The only copy, if the browser blocks storage.
 
 /** @returns {typeof START} It is read afresh, since another tab may have changed it. */
 export function progress() {
@@ -66,7 +66,7 @@ export function serve(sgf, position) {
 }
 
 /**
- * Counts the first answer to a problem that was served. One that came back is no test of skill.
+ * Counts the first answer to a problem that was served. A repeated one leaves the skill as it is.
  * @param {string} sgf
  * @param {number} difficulty
  * @param {boolean} isSolved

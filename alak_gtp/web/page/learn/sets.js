@@ -5,8 +5,8 @@ import { readAll, writeAll } from "../storage.js";
 export class ProblemSet {
   /**
    * @param {SgfFile} file
-   * @param {Map<string, boolean>} results Whether each problem was solved, by its SGF. So they
-   *   hold when a set is opened again, even after others were added to it.
+   * @param {Map<string, boolean>} results Whether each problem was solved, by its SGF. That
+   *   key still matches after other problems have been added to the file.
    */
   constructor(file, results) {
     this.file = file;

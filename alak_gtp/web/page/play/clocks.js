@@ -37,7 +37,7 @@ export class Clocks {
   }
 
   /** Whose time is up. */
-  get fallen() {
+  get outOfTime() {
     return COLOURS.find((colour) => this.left[colour] <= 0);
   }
 
@@ -50,7 +50,7 @@ export class Clocks {
   /** The running clock's player has moved. */
   press() {
     this.#charge();
-    if (this.#running && !this.fallen) this.left[this.#running] += this.increment;
+    if (this.#running && !this.outOfTime) this.left[this.#running] += this.increment;
     this.#running = null;
   }
 

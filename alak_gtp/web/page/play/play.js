@@ -143,7 +143,7 @@ export class Play {
   /** How the game ended, if it has. */
   get #ending() {
     const { result, news } = this.#game.end;
-    const loser = this.#resigned ?? this.#clocks?.fallen;
+    const loser = this.#resigned ?? this.#clocks?.outOfTime;
     if (!loser) return result ? { result, words: news } : undefined;
     const winner = loser === "black" ? "White" : "Black";
     const [letter, how] = this.#resigned ? ["R", "resigns"] : ["T", "is out of time"];
@@ -170,7 +170,7 @@ export class Play {
     this.#clocks?.run(isOn && game.moves.length ? game.end.toMove : null);
     this.#work = isOn && !this.#isPersonsTurn ? "moving" : undefined;
     this.draw();
-    this.#keep();
+    this.#writeAddress();
     if (!this.#work) return;
     this.#letEngineMove(signal).catch((error) => {
       if (signal.aborted) return;
@@ -272,8 +272,8 @@ export class Play {
   }
 
   #onSecond() {
-    if (this.#clocks?.fallen) this.#carryOn(this.#game);
-    else this.#keep();
+    if (this.#clocks?.outOfTime) this.#carryOn(this.#game);
+    else this.#writeAddress();
   }
 
   /** @param {number} index */
@@ -282,7 +282,7 @@ export class Play {
     this.draw();
   }
 
-  #keep() {
+  #writeAddress() {
     const state = {
       left: this.#clocks?.toString(),
       resigned: this.#resigned,
@@ -320,7 +320,7 @@ export class Play {
     const shown = {
       welcome: !recall("welcomed"),
       pause: !ending && !people.length,
-      undo: people.length && !this.#clocks?.fallen,
+      undo: people.length && !this.#clocks?.outOfTime,
       hint: !ending && people.length,
       resign: !ending && people.length,
       rematch: ending,
@@ -335,7 +335,7 @@ export class Play {
     withAttributes(byId("study"), { href, class: "button primary" });
     const analysis = addressOf("analyse", game.message, study);
     withAttributes(byId("analyse-game"), { href: analysis, hidden: !game.moves.length });
-    // The tab goes back to an open study. With none, it takes this game along.
+    // The Analyse tab returns to an open study if there is one, and otherwise opens this game.
     const isFree = game.moves.length && !recall("analyse")?.includes("&study=");
     byId("to-analyse").setAttribute("href", isFree ? analysis : "#analyse");
     this.#view.show({

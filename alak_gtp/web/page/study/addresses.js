@@ -40,7 +40,8 @@ export async function placeIn(address, hello, signal) {
   const { tree, ends } = GameTree.fromLines(infoIn(address, game), linesIn(address, game.moves));
   const study = Study.fromTree(tree, titleOf(tree.info, game));
   if (id && !kept) {
-    study.file.warning = "This browser lacks the study in the address, so only its moves are here.";
+    study.file.warning =
+      "This study is stored in another browser, or was closed. Only its moves are shown.";
   }
   const main = new Cursor(tree, ends[0], game, -1);
   return { study, index: 0, cursor: await main.on(ends[line] ?? ends[0], row, signal) };

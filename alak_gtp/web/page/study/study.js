@@ -29,13 +29,13 @@ export class Study {
   /** Called when storage changes, with the study's id if another tab changed it. */
   static onchange = (/** @type {string | undefined} */ _id) => {};
 
-  /** Whether it has been handed to storage. A game from an address is, once it is edited. */
+  /** Whether it has been sent to storage. A game from an address is stored at its first edit. */
   isKept = false;
   /** The games that have been read. @type {Map<number, GameTree>} */
   #trees = new Map();
   /** @type {Set<number>} */
   #edited = new Set();
-  #isWhole = false; // Whether storage has all but the latest edit.
+  #isStored = false; // Whether storage has all but the latest edit.
   #revision = 0;
 
   /**
@@ -78,7 +78,7 @@ export class Study {
       study.#edited.add(index);
     }
     study.isKept = true;
-    study.#isWhole = true;
+    study.#isStored = true;
     opened.set(id, study);
     return study;
   }
@@ -132,18 +132,18 @@ export class Study {
     unwritten.add(this);
     /** @type {[import("../storage.js").Key, unknown][]} */
     const entries = [[summaryKey, this.summary]];
-    if (!this.#isWhole) entries.push([fileKey, this.file]);
-    for (const edit of this.#records(this.#isWhole ? changed : this.#edited)) {
+    if (!this.#isStored) entries.push([fileKey, this.file]);
+    for (const edit of this.#records(this.#isStored ? changed : this.#edited)) {
       entries.push([[...editsKey, edit.index], edit]);
     }
     try {
       await writeAll(entries);
-      this.#isWhole = true;
+      this.#isStored = true;
       if (revision === this.#revision) unwritten.delete(this);
       otherTabs.postMessage(id);
       if (isNew) await forgetOldStudies();
     } catch (error) {
-      this.#isWhole = false;
+      this.#isStored = false;
       const cause = /** @type {Error | null} */ (error)?.name;
       showAlert(`This browser cannot keep the study (${cause}). Save SGF before you leave.`);
     }

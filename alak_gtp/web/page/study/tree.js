@@ -37,7 +37,7 @@ export class GameTree {
    */
   static fromLines(info, lines) {
     const tree = new GameTree(info, { step: NO_STEP, comment: "", children: [] });
-    // Each line gets an end mark, in case that another goes on from there.
+    // Each line gets an end mark, in case a longer line continues from there.
     /** @type {Map<GameNode, GameNode>} */
     const marks = new Map();
     const lasts = lines.map((steps) => {

@@ -55,7 +55,7 @@ export function byId(id, kind) {
 const fillings = new WeakMap();
 
 /**
- * Fills an element, unless it was last filled from the same facts: painting is what takes time.
+ * Fills an element. To save painting, it does nothing if `facts` are the same as last time.
  * @param {Element} target
  * @param {unknown[]} facts
  * @param {() => (Node | string)[]} children

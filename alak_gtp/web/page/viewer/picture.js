@@ -118,7 +118,7 @@ export class Picture {
     const room = () =>
       this.#figures.reduce((left, name) => left - widths[name], whole - widths.move);
     this.#figures = [...figures];
-    // The stones come first: the margin is the last figure to give way to them.
+    // Drop columns of figures until the stones fit. The last column, the margin, always stays.
     while (this.#figures.length > 1 && room() / size < 5) this.#figures.shift();
     this.#pitch = Math.min((room() - 6) / size, WIDEST_PITCH);
     this.#height = Math.round(Math.max(18, Math.min(this.#pitch, isNarrow ? 22 : 26)));
