@@ -22,7 +22,7 @@ _ALPHA_BETA = (
 
 class Starter(NamedTuple):
     source: str
-    function: str
+    function: str  # The one for the user to replace.
     build: str
     kept: tuple[str, str]  # What is run, and its copy as the one to beat.
     command: str
