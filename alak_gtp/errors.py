@@ -18,7 +18,7 @@ class InputError(ValueError):
 
 
 class RunError(RuntimeError):
-    """Sound input, but the work could not finish. The `alak` command exits with status 1."""
+    """The input was valid, but the work failed. The `alak` command exits with status 1."""
 
 
 class IllegalMoveError(InputError):

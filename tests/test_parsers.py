@@ -321,11 +321,9 @@ SPLICES = st.lists(
 )
 
 
-@pytest.mark.parametrize("name", READERS)
-def test_a_spliced_input_is_read_or_refused_in_words(name, tmp_path):
-    reader, make_sample = READERS[name]
-    sample = make_sample(tmp_path)
-    reader(sample, tmp_path)
+def check_splices(reader, sample, folder):
+    """The reader takes the sample, and raises only `InputError` for a damaged one."""
+    reader(sample, folder)
 
     @settings(max_examples=60)
     @given(SPLICES)
@@ -335,6 +333,12 @@ def test_a_spliced_input_is_read_or_refused_in_words(name, tmp_path):
             at = int(share * len(data))
             data = data[:at] + inserted + data[at + removed :]
         with suppress(InputError):
-            reader(data, tmp_path)
+            reader(data, folder)
 
     check()
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_spliced_input_is_read_or_refused_in_words(name, tmp_path):
+    reader, make_sample = READERS[name]
+    check_splices(reader, make_sample(tmp_path), tmp_path)

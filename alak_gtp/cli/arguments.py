@@ -17,9 +17,14 @@ from alak_gtp.game.rules import (
 
 _T = TypeVar("_T")
 
+SPEC_HELP = (
+    "a name from `alak engines`, a source file or folder such as mine.py or ada.c, "
+    "or NAME=COMMAND for any GTP program"
+)
+
 
 class Once(Action):
-    """Refuses a second value, for a flag whose user may expect both to hold. It has no default."""
+    """Refuses a repeated flag, which argparse would let override the first. Give it no default."""
 
     def __call__(
         self, parser: ArgumentParser, namespace: Namespace, value: object, flag: str | None = None
@@ -65,7 +70,25 @@ def add_sgf_rules_argument(parser: ArgumentParser) -> None:
         type=rule_set,
         default=DEFAULT_RULES,
         metavar="NAME",
-        help=f"for SGF that names none (default {DEFAULT_RULES})",
+        help=f"the rule set for a game whose SGF names none (default {DEFAULT_RULES})",
+    )
+
+
+def add_timeout_argument(parser: ArgumentParser, default: float) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=positive_number,
+        default=default,
+        metavar="SECONDS",
+        help=f"give up on a program that is this late with a reply (default {default:g})",
+    )
+
+
+def add_assume_rules_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--assume-rules",
+        action="store_true",
+        help="trust a program that lacks the command `alak-rules` to play the chosen rules",
     )
 
 
@@ -83,9 +106,13 @@ def add_board_arguments(parser: ArgumentParser, *, komi: bool = True) -> None:
         type=rule_set,
         default=DEFAULT_RULES,
         metavar="NAME",
-        help=f"{', '.join(RULE_SETS)} (default {DEFAULT_RULES})",
+        help=f"the rule set: {', '.join(RULE_SETS)} (default {DEFAULT_RULES})",
     )
     if komi:
         parser.add_argument(
-            "--komi", type=number, default=0.0, metavar="K", help="added to White (default 0)"
+            "--komi",
+            type=number,
+            default=0.0,
+            metavar="K",
+            help="points added to White's score (default 0)",
         )

@@ -5,8 +5,8 @@
     alak check engine.c
     alak check --strict --size 19 -- node engine.mjs
 
-What a tournament needs is required. All else warns, and fails only under --strict.
-The exit status is 0 for a pass and 1 for a failure.
+A check fails if a tournament depends on what it tests. The other checks only warn, unless you
+give --strict. The exit status is 0 for a pass and 1 for a failure.
 """
 
 import sys
@@ -17,7 +17,12 @@ from shutil import which
 
 from rich.console import Console
 
-from alak_gtp.cli.arguments import add_board_arguments, positive_integer, positive_number
+from alak_gtp.cli.arguments import (
+    SPEC_HELP,
+    add_board_arguments,
+    add_timeout_argument,
+    positive_integer,
+)
 from alak_gtp.cli.signals import stop_as_on_ctrl_c
 from alak_gtp.engine.python_file import EngineFile
 from alak_gtp.engine.registry import engine_names
@@ -34,21 +39,20 @@ DEFAULT_TIMEOUT = 30.0
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [FLAG]... (SPEC | -- COMMAND...)"
     add_board_arguments(parser, komi=False)
-    parser.add_argument("--strict", action="store_true", help="let warnings fail too")
+    parser.add_argument("--strict", action="store_true", help="count warnings as failures")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_timeout_argument(parser, DEFAULT_TIMEOUT)
     parser.add_argument(
-        "--timeout",
-        type=positive_number,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help=f"the longest wait for start-up or for one reply (default {DEFAULT_TIMEOUT:g})",
-    )
-    parser.add_argument("--confine", action="store_true", help="confine it, as a contest does")
-    parser.add_argument(
-        "--max-memory", type=positive_integer, metavar="MB", help="end it if it holds more"
+        "--confine", action="store_true", help="run it in a sandbox, as a contest does (Linux only)"
     )
     parser.add_argument(
-        "command", nargs=REMAINDER, metavar="COMMAND", help="the engine and its arguments"
+        "--max-memory", type=positive_integer, metavar="MB", help="kill it if it uses more memory"
+    )
+    parser.add_argument(
+        "command",
+        nargs=REMAINDER,
+        metavar="SPEC",
+        help=f"the engine: {SPEC_HELP}. Or write --, and then a program and its arguments",
     )
 
 
@@ -69,9 +73,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _spec(words: list[str]) -> EngineSpec:
-    """Takes one word that names an engine, and is no program, as a SPEC. All else is a command."""
+    """Reads the words as a SPEC if they are one word that is no program, or else as a command."""
     if not (command := words[1:] if words[:1] == ["--"] else words):
-        raise InputError("name the engine's command, as in: alak check -- ./engine")
+        raise InputError("name the engine, as in `alak check engine.c` or `alak check -- ./engine`")
     word = words[0]
     is_spec = "=" in word or EngineFile.parse(word) or word in engine_names() or is_source(word)
     if len(words) == 1 and is_spec:

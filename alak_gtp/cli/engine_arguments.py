@@ -1,4 +1,4 @@
-"""The flags that set up one of our engines, shared by `alak gtp` and `alak play`."""
+"""The flags that give an engine its seed, its limits and its options."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -15,9 +15,10 @@ def add_engine_arguments(parser: ArgumentParser) -> None:
         "--move-time",
         type=positive_number,
         metavar="SECONDS",
-        help=f"while no clock is set (default {DEFAULT_SECONDS:g}, unless --nodes or --depth)",
+        help=f"thinking time for a move, when no clock is set (default {DEFAULT_SECONDS:g}, "
+        "or no limit with --nodes or --depth)",
     )
-    add("--nodes", type=positive_integer, metavar="N", help="search at most N nodes a move")
+    add("--nodes", type=positive_integer, metavar="N", help="search at most N positions for a move")
     add("--depth", type=positive_integer, metavar="D", help="search at most D moves deep")
     add(
         "--option",
@@ -25,22 +26,23 @@ def add_engine_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="set one of the engine's options",
+        help="set one of the options that `alak engines` lists; may be repeated",
     )
 
 
 def options_from(arguments: Namespace) -> dict[str, str]:
     options = dict(arguments.option)
     for option, value in arguments.option:
-        if value != options[option]:  # Not refused: a config's `options` override its command's.
-            warn(f"--option {option} is given more than once, and the last one holds")
+        # This is no error, since a config's `options` are meant to override those in its command.
+        if value != options[option]:
+            warn(f"--option {option} is given more than once, so the last value is used")
     if "seed" in options:
         raise InputError("the seed is not an option: use --seed")
     return options
 
 
 def load_seeded(load: Callable[[int | None], Engine], seed: int | None) -> Engine:
-    """Calls `load` with the seed, which also seeds the generators that an engine may draw from."""
+    """Loads an engine with the seed, and seeds the global generators that it may draw from."""
     if seed is None:
         return load(None)
     seed_global_generators(seed)

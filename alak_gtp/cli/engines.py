@@ -7,7 +7,7 @@ from alak_gtp.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """Adds none."""
+    """Adds nothing, since this command takes no arguments."""
 
 
 def run(arguments: Namespace) -> int:

@@ -1,4 +1,7 @@
-"""Run an engine that speaks GTP 2 on stdin and stdout."""
+"""Run an engine that speaks GTP, the Go Text Protocol, on stdin and stdout.
+
+This is the command to give to a Go GUI such as Sabaki or GoGui.
+"""
 
 from argparse import ArgumentParser, Namespace
 
@@ -23,10 +26,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default=DEFAULT_ENGINE,
         metavar="ENGINE",
-        help="a name from `alak engines`, FILE.py[:Class], or sources such as ada.c or ada/",
+        help="a name from `alak engines`, or a source file or folder such as mine.py or ada.c "
+        f"(default {DEFAULT_ENGINE})",
     )
     add_board_arguments(parser)
-    add("--lock-komi", action="store_true", help="keep --komi, whatever the controller sends")
+    add(
+        "--lock-komi",
+        action="store_true",
+        help="keep --komi, and ignore any komi that the GUI sends",
+    )
     add_engine_arguments(parser)
     add("--log", metavar="FILE", help="append every command and reply to FILE")
 

@@ -12,6 +12,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
 from importlib import import_module
 
+from alak_gtp.cli.speed import warn_if_interpreted
 from alak_gtp.errors import InputError, RunError, unknown_name
 from alak_gtp.version import version_text
 
@@ -22,7 +23,10 @@ _JOBS = {
         "review": ("alak_gtp.cli.review", "find the mistakes in a game or a tournament"),
         "problems": ("alak_gtp.cli.problems", "make a set of problems, or test an engine on one"),
         "solve": ("alak_engines.cli.solve", "give the exact value of a position and of each move"),
-        "cache": ("alak_engines.cli.cache", "list or clear the solver's tables"),
+        "cache": (
+            "alak_engines.cli.cache",
+            "list or clear the solver's tables and engines' builds",
+        ),
     },
     "Use a Go GUI": {
         "engines": ("alak_gtp.cli.engines", "list the engines and their options"),
@@ -31,8 +35,11 @@ _JOBS = {
     },
     "Write an engine": {
         "new": ("alak_engines.cli.new", "write a starter engine, or a contest"),
-        "check": ("alak_gtp.cli.check", "test a GTP program for conformance"),
-        "perft": ("alak_gtp.cli.perft", "count the move sequences of one length"),
+        "check": ("alak_gtp.cli.check", "test that an engine follows the protocol and the rules"),
+        "perft": (
+            "alak_gtp.cli.perft",
+            "count move sequences, to test your own code for the rules",
+        ),
         "rate": ("alak_tournament.cli.rate", "rate an engine against the levels"),
         "tune": ("alak_tournament.cli.tune", "tune an engine's numeric options by play"),
     },
@@ -51,7 +58,7 @@ SUBCOMMANDS = {name: entry for commands in _JOBS.values() for name, entry in com
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # Windows would give a pipe or a file its old code page, and a second CR in CSV.
+            # Windows would write to a pipe or a file in a legacy code page, and double CSV's CRs.
             encoding = "utf-8" if os.name == "nt" else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
@@ -60,7 +67,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain.
+        # Python flushes stdout again at exit, which would raise the same error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, RunError, OSError, MemoryError) as error:
@@ -74,30 +81,36 @@ def _run(words: list[str]) -> int:
         print(_usage(), file=sys.stderr)
         return 2
     name, *rest = words
-    if name in ("-h", "--help", "help", "--version"):
-        print(f"alak {version_text()}" if name == "--version" else _usage())
+    if name in ("-h", "--help", "help"):
+        print(_usage())
+        return 0
+    if name == "--version":
+        print(f"alak {version_text()}")
+        warn_if_interpreted()
         return 0
     if name not in SUBCOMMANDS:
         raise unknown_name("command", name, list(SUBCOMMANDS))
-    gc.disable()  # What imports make is never garbage, and searching it slows an engine's start.
+    gc.disable()  # Imports make no garbage, and looking for it slows an engine's start.
     module = import_module(SUBCOMMANDS[name][0])
     gc.freeze()
     gc.enable()
     parser = ArgumentParser(
         prog=f"alak {name}",
         description=module.__doc__,
-        # Each new flag makes a formatter, and one that must find its width imports shutil.
+        # Adding a flag makes a formatter, which imports the slow shutil unless it has a width.
         formatter_class=partial(RawDescriptionHelpFormatter, width=80),
         allow_abbrev=False,  # An abbreviation would break when a later release adds a flag.
     )
     module.add_arguments(parser)
     parser.formatter_class = RawDescriptionHelpFormatter
     # The words after `check` end in an engine's own command, which must reach it as typed.
-    status: int = module.run(parser.parse_args(rest if name == "check" else _joined(rest)))
+    status: int = module.run(
+        parser.parse_args(rest if name == "check" else _with_negative_values_joined(rest))
+    )
     return status
 
 
-def _joined(words: list[str]) -> list[str]:
+def _with_negative_values_joined(words: list[str]) -> list[str]:
     """Makes `--sprt -5,0` into `--sprt=-5,0`, since argparse would take the value for a flag."""
     joined: list[str] = []
     for word in words:
@@ -113,4 +126,4 @@ def _usage() -> str:
     lines = ["usage: alak COMMAND [ARG]...", "", "Alak is Go on a line."]
     for job, commands in _JOBS.items():
         lines += ["", job, *(f"  {name:<12}{summary}" for name, (_, summary) in commands.items())]
-    return "\n".join([*lines, "", "`alak COMMAND --help` says more."])
+    return "\n".join([*lines, "", "For a command's arguments, run `alak COMMAND --help`."])

@@ -1,6 +1,7 @@
 """Count the move sequences of exactly DEPTH moves from the empty board.
 
-A pass is a move, and a finished game has none. Use it to test another program's rules.
+If your own engine counts the same number, its rules are probably right. A pass counts as a move,
+and no move follows the end of a game.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -14,12 +15,14 @@ MAX_DEPTH = MOVES_PER_POINT  # So the move limit is never passed, even on one po
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("depth", type=integer, metavar="DEPTH", help=f"0 to {MAX_DEPTH}")
+    parser.add_argument(
+        "depth", type=integer, metavar="DEPTH", help=f"the number of moves, 0 to {MAX_DEPTH}"
+    )
     add_board_arguments(parser, komi=False)
 
 
 def run(arguments: Namespace) -> int:
     if not 0 <= arguments.depth <= MAX_DEPTH:
-        raise InputError(f"DEPTH is 0 to {MAX_DEPTH}, not {arguments.depth}")
+        raise InputError(f"DEPTH must be from 0 to {MAX_DEPTH}, not {arguments.depth}")
     print(Perft(line_for(arguments.size, arguments.rules), arguments.depth).run())
     return 0

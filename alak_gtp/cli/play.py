@@ -6,7 +6,13 @@ Type `learn` there to learn the game, and `help` for the commands.
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from alak_gtp.cli.arguments import add_board_arguments, argument_type, positive_number
+from alak_gtp.cli.arguments import (
+    SPEC_HELP,
+    add_assume_rules_argument,
+    add_board_arguments,
+    add_timeout_argument,
+    argument_type,
+)
 from alak_gtp.cli.engine_arguments import (
     add_engine_arguments,
     limits_from,
@@ -14,6 +20,7 @@ from alak_gtp.cli.engine_arguments import (
     options_from,
 )
 from alak_gtp.cli.signals import exit_on_signals
+from alak_gtp.cli.speed import warn_if_interpreted
 from alak_gtp.engine.interface import Limits
 from alak_gtp.engine.registry import DEFAULT_ENGINE
 from alak_gtp.engine.spec import EngineSpec
@@ -33,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "spec",
         nargs="?",
         metavar="SPEC",
-        help="level-1 (gentle) to level-10, another engine's name, FILE.py, sources such as "
-        f"ada.c, or NAME=COMMAND for any GTP program (default {DEFAULT_ENGINE})",
+        help=f"your opponent: level-1 (the gentlest) to level-10, {SPEC_HELP} "
+        f"(default {DEFAULT_ENGINE})",
     )
     add_board_arguments(parser)
     add(
@@ -43,18 +50,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=argument_type(Colour.parse),
         default=BLACK,
         metavar="COLOUR",
-        help="yours: black, which moves first, or white (default black)",
+        help="the side that you play: black, which moves first, or white (default black)",
     )
     add("--two-players", action="store_true", help="two people play, with no engine")
-    add("--load", metavar="FILE", help="carry on from an SGF file")
+    add("--load", metavar="FILE", help="continue the game in an SGF file")
     add_engine_arguments(parser)
-    add(
-        "--timeout",
-        type=positive_number,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help=f"wait this long for a COMMAND's reply (default {DEFAULT_TIMEOUT:g})",
-    )
+    add_assume_rules_argument(parser)
+    add_timeout_argument(parser, DEFAULT_TIMEOUT)
 
 
 def run(arguments: Namespace) -> int:
@@ -62,6 +64,7 @@ def run(arguments: Namespace) -> int:
     if arguments.load is not None:
         game = load_game(arguments.load, arguments.rules)
     opponent = _opponent(arguments)
+    warn_if_interpreted()
     exit_on_signals()
     try:
         if opponent:
@@ -75,9 +78,12 @@ def run(arguments: Namespace) -> int:
 def _opponent(arguments: Namespace) -> Opponent | None:
     if arguments.two_players:
         if arguments.spec is not None:
-            raise InputError("--two-players takes no engine")
+            raise InputError(
+                "--two-players is for a game with no engine: leave out one or the other"
+            )
         return None
     spec = EngineSpec.parse(DEFAULT_ENGINE if arguments.spec is None else arguments.spec)
+    spec = replace(spec, assume_rules=arguments.assume_rules)
     if spec.engine:
         engine = load_seeded(replace(spec, options=options_from(arguments)).open, arguments.seed)
         return Opponent(spec.name, engine, limits_from(arguments))
@@ -88,6 +94,7 @@ def _opponent(arguments: Namespace) -> Opponent | None:
         return Opponent(spec.name, engine, limits)
     for flag in ("seed", "nodes", "depth", "option"):
         if getattr(arguments, flag) not in (None, []):
-            advice = f"set it in {spec.name}'s command"
-            raise InputError(f"--{flag} is for an engine given by name: {advice}")
+            raise InputError(
+                f"--{flag} cannot be passed to a program: put it in {spec.name}'s command"
+            )
     return Opponent(spec.name, spec.open(timeout=arguments.timeout), Limits(arguments.move_time))

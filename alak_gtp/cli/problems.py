@@ -1,7 +1,7 @@
 """Make a set of problems, or test an engine on one.
 
 A problem is a position with all its right moves, and a set is an SGF file of them.
-`alak serve` opens a set for a person to solve.
+To solve a set yourself, open it in the Learn tab of `alak serve`.
 """
 
 import os
@@ -11,13 +11,15 @@ from itertools import islice
 from pathlib import Path
 
 from alak_gtp.cli.arguments import (
+    SPEC_HELP,
     Once,
+    add_assume_rules_argument,
     add_board_arguments,
     add_sgf_rules_argument,
+    add_timeout_argument,
     integer,
     number,
     positive_integer,
-    positive_number,
 )
 from alak_gtp.cli.engine_arguments import add_engine_arguments, limits_from, options_from
 from alak_gtp.cli.review import add_review_arguments, games_from, judge_from
@@ -45,16 +47,23 @@ from alak_gtp.terminal.problem_report import Score, score_json, score_text, set_
 
 _DEFAULT_COUNT = 100
 _FOR_THE_SOLVER = ("size", "difficulty", "seed")
-_FOR_GAMES = ("player", "losses", "engine", "move_time")
+_FOR_GAMES = ("player", "losses", "engine", "assume_rules", "move_time")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
     for name, summary, add_own, action in (
-        ("make", "write a set, from the solver or from games", _add_make_arguments, _make),
-        ("test", "have an engine answer a set", _add_test_arguments, _test),
+        (
+            "make",
+            "write a set of problems, from the solver or from games",
+            _add_make_arguments,
+            _make,
+        ),
+        ("test", "see how many problems of a set an engine solves", _add_test_arguments, _test),
     ):
-        own = actions.add_parser(name, help=summary, allow_abbrev=False)
+        own = actions.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
+        )
         own.set_defaults(action=action)
         add_own(own)
 
@@ -74,41 +83,42 @@ def _add_make_arguments(parser: ArgumentParser) -> None:
         "--count",
         type=positive_integer,
         metavar="N",
-        help=f"how many (default {_DEFAULT_COUNT}, or every mistake with --from)",
+        help=f"how many problems (default {_DEFAULT_COUNT}, or every mistake with --from)",
     )
-    add("--difficulty", type=integer, metavar="D", help="as near to this as it can, 1 to 10")
-    add("--seed", type=integer, metavar="S", help="makes the same set again")
+    add("--difficulty", type=integer, metavar="D", help="aim for this, from 1 (easy) to 10 (hard)")
+    add("--seed", type=integer, metavar="S", help="the same seed gives the same set")
     add(
         "--from",
         action=Once,
         dest="path",
         type=Path,
         metavar="PATH",
-        help="take the mistakes in a results folder or an SGF file, worst first",
+        help="make them from the mistakes in a results folder or an SGF file, worst first. "
+        "The flags below go with this one",
     )
     add_review_arguments(parser)
 
 
 def _add_test_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", type=Path, metavar="FILE.sgf", help="the set")
-    add("--engine", action=Once, required=True, metavar="SPEC", help="a name, file or NAME=COMMAND")
+    add("path", type=Path, metavar="FILE.sgf", help="the set of problems")
+    add(
+        "--engine",
+        action=Once,
+        required=True,
+        metavar="SPEC",
+        help=f"the engine to test: {SPEC_HELP}",
+    )
     add_engine_arguments(parser)
     add_sgf_rules_argument(parser)
-    add("--assume-rules", action="store_true", help="the engine plays the set's rules untold")
-    add(
-        "--timeout",
-        type=positive_number,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help=f"fail a problem after this much further silence (default {DEFAULT_TIMEOUT:g})",
-    )
+    add_assume_rules_argument(parser)
+    add_timeout_argument(parser, DEFAULT_TIMEOUT)
     add(
         "--fail-under",
         type=_percentage,
         default=0,
         metavar="PERCENT",
-        help="exit with status 1 if the score is lower; 100 asks for every problem",
+        help="exit with status 1 if the engine solves less than this share of the problems",
     )
     add("--json", action="store_true", help="print the score and every answer as JSON")
 
@@ -117,12 +127,12 @@ def _make(arguments: Namespace) -> int:
     out, is_from_games = arguments.out, arguments.path is not None
     for name in _FOR_THE_SOLVER if is_from_games else _FOR_GAMES:
         if (value := getattr(arguments, name)) is not None and value is not False:
-            clash = "does not go with" if is_from_games else "needs"
+            clash = "cannot be used with" if is_from_games else "needs"
             raise InputError(f"--{name.replace('_', '-')} {clash} --from")
     if not os.path.isdir(folder := os.path.dirname(out) or "."):
         raise InputError(f"cannot write {out}: there is no folder {folder}")
     if os.path.exists(out) and not is_made_set(out):
-        raise InputError(f"{out} exists, and is no set that this command made: name another file")
+        raise InputError(f"{out} exists, and was not written by this command: choose another name")
     problems = _from_games(arguments) if is_from_games else _from_the_solver(arguments)
     save_sgf(out, problems_to_sgf(problems))
     print(set_text(problems, out))
@@ -137,7 +147,7 @@ def _from_the_solver(arguments: Namespace) -> list[Problem]:
         problems = make_problems(count, size, rules, **wishes, progress=show)
     if len(problems) < count:
         found = f"only {counted(len(problems), 'problem')}" if problems else "no problem"
-        shortfall = f"{found} turned up on {counted(size, 'point')} of {rules}: try a longer board"
+        shortfall = f"found {found} on {counted(size, 'point')} of {rules}: try a larger --size"
         if not problems:
             raise RunError(shortfall)
         warn(shortfall)
@@ -155,7 +165,7 @@ def _from_games(arguments: Namespace) -> list[Problem]:
             most = min(len(mistakes), arguments.count or len(mistakes))
             show(f"{len(problems):,} of at most {most:,}", len(problems) / most)
     if not problems:
-        raise RunError("the review found no mistake to make a problem of, so nothing is written")
+        raise RunError("the review found no mistakes to turn into problems, so nothing was written")
     return problems
 
 
@@ -163,9 +173,9 @@ def _test(arguments: Namespace) -> int:
     problems = list(read_problems(arguments.path, rules=arguments.rules))
     spec = EngineSpec.parse(arguments.engine)
     spec = replace(spec, options=options_from(arguments), assume_rules=arguments.assume_rules)
-    if spec.engine:  # A misspelt name or option is bad input, and no fault of a program.
+    if spec.engine:  # Report a misspelt name or option now, and not as a crash of the engine.
         checked_options(engine_class(spec.engine).OPTIONS, spec.options)
-    build = fingerprint(spec)  # Before the run, during which its author may go on editing.
+    build = fingerprint(spec)  # Taken first, since the author may edit the code during the run.
     limits, attempts = limits_from(arguments), []
     with (
         spec.open_program(arguments.seed or 0, arguments.timeout) as engine,

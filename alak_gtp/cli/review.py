@@ -1,15 +1,21 @@
 """Find the mistakes in a tournament's games, or in an SGF file's.
 
-The values are exact where the solver's table is cached or quick to build, and otherwise a
-search's estimates. A folder keeps what was found: a review resumes, and report.html draws it.
+The values are exact if the solver's table for the board is cached or quick to build. Otherwise
+they are estimates from a search.
+
+The review of a results folder is saved there, so you can stop it and resume. The folder's
+report.html then shows the mistakes.
 """
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from alak_gtp.cli.arguments import (
+    SPEC_HELP,
     Once,
+    add_assume_rules_argument,
     add_sgf_rules_argument,
     integer,
     positive_integer,
@@ -30,7 +36,13 @@ from alak_gtp.terminal.review_report import review_json, review_text
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", type=Path, metavar="PATH", help="a results folder, or an SGF file")
-    add("--game", action=Once, type=integer, metavar="ID", help="only this one; a file's from 0")
+    add(
+        "--game",
+        action=Once,
+        type=integer,
+        metavar="ID",
+        help="review only this game; in an SGF file, the first is 0",
+    )
     add_review_arguments(parser)
     add_sgf_rules_argument(parser)
     add_format = parser.add_mutually_exclusive_group().add_argument
@@ -40,7 +52,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=Once,
         type=positive_integer,
         metavar="MOVE",
-        help="only print the GTP commands that ask an engine for this move of the game",
+        help="instead of a review, print the GTP commands that replay the game up to this move "
+        "and ask for it, for debugging an engine",
     )
 
 
@@ -61,35 +74,42 @@ def run(arguments: Namespace) -> int:
 
 
 def add_review_arguments(parser: ArgumentParser) -> None:
-    """Adds the flags that `games_from` and `judge_from` read, but for the path and `--rules`."""
+    """Adds the flags that `games_from` and `judge_from` read, except the path and `--rules`."""
     add = parser.add_argument
     add("--player", action=Once, metavar="NAME", help="only this player's games and mistakes")
     add("--losses", action="store_true", help="only the games that --player lost")
-    add("--engine", action=Once, metavar="SPEC", help="the judge: a name, file or NAME=COMMAND")
+    add(
+        "--engine",
+        action=Once,
+        metavar="SPEC",
+        help=f"the engine that judges the moves (default {DEFAULT_JUDGE.name}): {SPEC_HELP}",
+    )
+    add_assume_rules_argument(parser)
     add(
         "--move-time",
         type=positive_number,
         metavar="SECONDS",
-        help=f"for each position that the judge searches (default {DEFAULT_MOVE_SECONDS:g})",
+        help=f"the judge's time for each position (default {DEFAULT_MOVE_SECONDS:g})",
     )
 
 
 def games_from(arguments: Namespace, only: int | None = None) -> GameCollection:
     player, losses = arguments.player, arguments.losses
     if losses and player is None:
-        raise InputError("--losses needs --player, to say whose")
+        raise InputError("--losses needs --player NAME, to say whose losses")
     return read_collection(arguments.path, arguments.rules, only, player=player, losses=losses)
 
 
 def judge_from(arguments: Namespace) -> tuple[EngineSpec, float]:
     """Returns the judge, and its seconds for each position."""
-    is_default = arguments.engine in (None, DEFAULT_JUDGE.name)
-    spec = DEFAULT_JUDGE if is_default else EngineSpec.parse(arguments.engine)
+    spec = DEFAULT_JUDGE
+    if arguments.engine not in (None, spec.name):
+        spec = replace(EngineSpec.parse(arguments.engine), assume_rules=arguments.assume_rules)
     return spec, arguments.move_time or DEFAULT_MOVE_SECONDS
 
 
 def _commands_for(games: Sequence[PlayedGame], number: int) -> list[str]:
-    """Returns the whole game so far, since no set-up command can give ko or prisoners."""
+    """Returns commands that replay every earlier move, since GTP cannot set up ko or prisoners."""
     played, *others = games
     if others:
         raise InputError("--gtp is for one game: name it with --game")

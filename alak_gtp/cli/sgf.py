@@ -1,6 +1,6 @@
 """Write an empty board as SGF.
 
-Sabaki draws a line only from a file, so open this one there to start a game.
+Sabaki can show a board of one row only if it comes from a file. Open this one to start a game.
 """
 
 import os
@@ -11,10 +11,13 @@ from alak_gtp.errors import InputError
 from alak_gtp.game.game import Game
 from alak_gtp.sgf.files import save_sgf
 from alak_gtp.sgf.tree import to_sgf
+from alak_gtp.system.text import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a new file (default: stdout)")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="the file to write (default: print it)"
+    )
     add_board_arguments(parser)
 
 
@@ -26,4 +29,5 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"{arguments.file} exists, and may hold a game: choose another name")
     else:
         save_sgf(arguments.file, sgf)
+        print(f"Wrote an empty board of {counted(arguments.size, 'point')} to {arguments.file}.")
     return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 
 def stop_as_on_ctrl_c() -> None:
-    """Makes every signal to stop raise `KeyboardInterrupt`."""
+    """Makes each signal that asks us to stop raise `KeyboardInterrupt`."""
     _handle(("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"), signal.default_int_handler)
 
 

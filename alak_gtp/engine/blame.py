@@ -1,4 +1,4 @@
-"""Tells a bug in someone's engine from one of ours."""
+"""Reports an exception in a user's engine as that engine's failure, and not as a bug in Alak."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from alak_gtp.errors import RunError, users_traceback
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Makes a bug in someone's engine a `RunError`, so that it does not cost them their game."""
+    """Turns any exception into a `RunError` with the engine's traceback, so the game can go on."""
     try:
         yield
     except RunError:

@@ -1,4 +1,4 @@
-"""Tells the files that gather beside an engine's code from the code itself."""
+"""Recognises debris: backups, caches, logs and results that collect beside an engine's code."""
 
 import os
 import re
@@ -23,6 +23,6 @@ def holds_results(folder: Path) -> bool:
 
 
 def is_tournament_config(name: str, data: bytes) -> bool:
-    """Returns whether it is one. It is debris, so that raising its `games` rebuilds no engine."""
+    """Returns whether the file lists engines. Editing one must not count as changing an engine."""
     is_toml = name.lower().endswith(".toml")
     return is_toml and bool(_ENGINES_IN_A_CONFIG.search(data, 0, MAX_CONFIG_BYTES))

@@ -14,14 +14,14 @@ from alak_gtp.game.game import Game
 from alak_gtp.game.notation import Move, parse_integer, parse_number, shown
 
 DEFAULT_SECONDS = 1.0
-POINTS_PER_LOGIT = 1.5  # Roughly, between a margin and a win rate.
+POINTS_PER_LOGIT = 1.5  # Turns the logit of a win rate into a rough margin.
 
 
 def _never() -> bool:
     return False
 
 
-def _plain(number: Any) -> Any:
+def _as_builtin(number: Any) -> Any:
     """Turns a NumPy integer into an `int`, which neither overflows nor is refused as a seed."""
     return index(number) if hasattr(number, "__index__") else number
 
@@ -45,7 +45,9 @@ class Limits(_LimitsFields):
         depth: int | None = None,
         stop: Callable[[], bool] = _never,
     ) -> Self:
-        return tuple.__new__(cls, (_plain(seconds), _plain(nodes), _plain(depth), stop))
+        return tuple.__new__(
+            cls, (_as_builtin(seconds), _as_builtin(nodes), _as_builtin(depth), stop)
+        )
 
 
 class Chances(NamedTuple):
@@ -68,7 +70,7 @@ class Candidate(NamedTuple):
 
     @property
     def exact(self) -> bool:
-        """Whether `margin` is the very margin of best play, as only a solver's table can say."""
+        """Whether `margin` is exactly that of best play. Only the solver's table gives that."""
         return isinstance(self, ExactCandidate)
 
     @property
@@ -92,7 +94,7 @@ class _CandidateWithChances(Candidate):
 
 
 class ExactCandidate(Candidate):
-    """A class rather than a field, since programs unpack a `Candidate` into six."""
+    """A candidate whose margin is exact. A seventh field would break programs that unpack one."""
 
     __slots__ = ()
 
@@ -139,7 +141,7 @@ class Engine(ABC):
         """Forgets what earlier searches learned: a new game begins."""
 
     def reseed(self, seed: int) -> None:
-        self.seed = _plain(seed)
+        self.seed = _as_builtin(seed)
         self.random = Random(self.seed)
 
     def close(self) -> None:  # noqa: B027

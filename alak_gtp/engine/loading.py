@@ -1,4 +1,4 @@
-"""Opens an engine of any kind but a command, with no more imports than that kind needs."""
+"""The public `load_engine`. It imports the code for building sources only when that is needed."""
 
 import os
 
@@ -21,7 +21,7 @@ def load_engine(name: str, /, seed: int | None = None, **options: object) -> Eng
 
 
 def label_of(name: str) -> str:
-    """Returns what to call on a screen the engine that `load_engine` gives."""
+    """Returns the name to display for the engine that `load_engine(name)` gives."""
     if not _is_source(name):
         return registry.label_of(name)
     from alak_gtp.engine.source.naming import source_name
@@ -30,7 +30,7 @@ def label_of(name: str) -> str:
 
 
 def _is_source(name: str) -> bool:
-    """Settles the usual names first, since engines must start fast."""
+    """Returns whether `name` is sources to build. The usual names are decided with no import."""
     file = EngineFile.parse(name)
     is_plain_word = set(name).isdisjoint("./\\@~") and not os.path.exists(name)
     if is_plain_word or name.lower() in registry.BUILT_IN or (file and os.path.isfile(file.path)):

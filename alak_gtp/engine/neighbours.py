@@ -13,9 +13,9 @@ _OUR_PACKAGES = {"alak_gtp", "alak_engines", "alak_tournament"}
 
 
 def allow_imports(module: ModuleType, path: str) -> None:
-    """Prepares the module of the file at `path`, before it runs.
+    """Lets `module`, which is about to run the file at `path`, import the modules beside it.
 
-    Its neighbours keep their plain names, which pickle needs, unless one of those is taken.
+    They keep their plain names, which pickle needs, unless another folder already uses one.
     """
     folder, own_name = os.path.split(path)
     prefixes = (sys.prefix + os.sep, sys.base_prefix + os.sep)
@@ -41,7 +41,7 @@ def _modules_in(folder: str) -> set[str]:
 
 
 class _PrivatePackage:
-    """Imports `names` as submodules of the engine's module, for it and for those submodules."""
+    """Redirects the engine's imports of `names` to submodules of its own, so that none clash."""
 
     def __init__(self, module: ModuleType, folder: str, names: set[str]) -> None:
         self._module, self._folder, self._names = module, folder, names

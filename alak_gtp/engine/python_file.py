@@ -20,7 +20,7 @@ class EngineFile(NamedTuple):
 
     @classmethod
     def parse(cls, name: str) -> "EngineFile | None":
-        """Returns None if `name` is not a Python file's."""
+        """Reads `FILE.py` or `FILE.py:Class`. Returns None for any other name."""
         path, _, class_name = name.rpartition(":")
         if not (path.lower().endswith(".py") and class_name.isidentifier()):
             path, class_name = name, ""
@@ -63,14 +63,14 @@ class EngineFile(NamedTuple):
         source = read_bytes(path, MAX_FILE_BYTES)
         if b"\0" in source:
             raise InputError(f"{self.path} is not text that Python reads: save it as UTF-8")
-        # Its own name could be taken, as `random` is. Dataclasses and pickle look a module up.
+        # Dataclasses and pickle need it in sys.modules, where a name such as `random` is taken.
         module = ModuleType(f"alak_engine_file_{path.encode(errors='replace').hex()}")
         module.__file__ = path
         sys.modules[module.__name__] = module
         allow_imports(module, path)
         try:
             code = compile(source, path, "exec", dont_inherit=True)
-            # A script that speaks GTP itself would take over our input as soon as it ran.
+            # A file with no subclass is not run: it may be a GTP script, which would read stdin.
             if self.class_name or re.search(_SUBCLASS, source):
                 exec(code, vars(module))
         except (Exception, SystemExit) as error:

@@ -30,7 +30,7 @@ def engine_names() -> list[str]:
 
 
 def label_of(name: str) -> str:
-    """Returns what to call an engine on a screen. A file goes by its class, or else its stem."""
+    """Returns the name to display for an engine. For a file, that is its class or else its stem."""
     file = EngineFile.parse(name)
     return (file.class_name or os.path.basename(file.path)[:-3]) if file else name
 
@@ -64,7 +64,9 @@ def engine_class(name: str) -> type[Engine]:
         except ModuleNotFoundError as error:
             if not (error.name or "").startswith("alak_engines"):
                 raise
-            raise InputError(f"{name} is one of Alak's engines, which `confine` hides") from None
+            raise InputError(
+                f"{name} is one of Alak's engines, which a confined engine cannot use"
+            ) from None
     else:
         found = _plug_in(name)
     if not (isinstance(found, type) and issubclass(found, Engine)):

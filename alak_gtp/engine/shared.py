@@ -1,4 +1,4 @@
-"""The base of every engine of ours that keeps state: safe to share, to copy and to fork."""
+"""The base class of our engines that keep state. They can be shared, copied and forked."""
 
 import os
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class SharedEngine(Engine):
 
     def __init__(self, seed: int | None = None, **options: object) -> None:
         self._lock = ThreadLock()
-        self._move_in()
+        self._claim_for_this_process()
         super().__init__(seed, **options)
         self._settings = self.options.copy()  # Checked, and fixed for the length of a search.
 
@@ -42,7 +42,7 @@ class SharedEngine(Engine):
         vars(twin).update(vars(self))
         twin._lock, twin.options, twin.random = ThreadLock(), dict(self.options), Random()
         twin.random.setstate(self.random.getstate())
-        twin._move_in()
+        twin._claim_for_this_process()
         return vars(twin)
 
     def _start_afresh(self) -> None:
@@ -58,16 +58,16 @@ class SharedEngine(Engine):
         self._forget_game()
 
     def _apply_settings(self, settings: dict[str, Any]) -> None:
-        """Takes up options that were changed after the engine was made."""
+        """Applies options that were changed after the engine was made."""
         self._settings = settings
         self._start_afresh()
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        """Waits for other threads' calls to end."""
+        """Holds the engine for this thread, once any other thread's call has ended."""
         with self._lock:
             if self._process != os.getpid():
-                self._move_in()
+                self._claim_for_this_process()
             if self._is_busy:
                 raise RunError("an engine cannot be called from inside its own search")
             try:
@@ -78,7 +78,7 @@ class SharedEngine(Engine):
 
     @contextmanager
     def _search_turn(self, game: Game, limits: Limits) -> Iterator[tuple[Game, Limits]]:
-        """Waits as `_turn` does, and yields a copy of the game and limits fit for a kernel."""
+        """Holds the engine as `_turn` does. Yields a copy of the game, and checked limits."""
         game, limits = game.copy(), _checked_limits(limits)
         if game.is_over:
             raise InputError("the game is over, so there is no move to choose")
@@ -89,7 +89,7 @@ class SharedEngine(Engine):
                     self._apply_settings(settings)
             yield game, limits
 
-    def _move_in(self) -> None:
+    def _claim_for_this_process(self) -> None:
         self._process, self._is_busy = os.getpid(), False
         self._start_afresh()
 
@@ -97,6 +97,6 @@ class SharedEngine(Engine):
 def _checked_limits(limits: Limits) -> Limits:
     seconds, nodes, depth, stop = limits
     if any(each != each for each in (seconds, nodes, depth)):
-        raise InputError("a limit is a number or None, not NaN")
+        raise InputError("a limit must be a number or None, not NaN")
     nodes, depth = (n if n is None else int(max(1, min(n, _LARGEST_COUNT))) for n in (nodes, depth))
     return Limits(seconds if seconds is None else float(seconds), nodes, depth, stop)

@@ -26,7 +26,7 @@ from alak_gtp.system.shell import split_command
 class EngineSpec:
     """All that it takes to start an engine. It has one of `engine`, `command` and `source`."""
 
-    name: str  # What to call it on a screen.
+    name: str  # The name to display.
     engine: str | None = None  # What `load_engine` takes.
     command: tuple[str, ...] = ()
     home: str = "."  # What relative paths start from: a config's folder, or the working one.
@@ -36,7 +36,7 @@ class EngineSpec:
     startup: tuple[str, ...] = ()  # GTP commands to send each time it starts.
     watch: tuple[str, ...] = ()  # Patterns of further files that count as its code.
     assume_rules: bool = False
-    # Results folders know a judge by its `repr`, which these must leave as it was.
+    # Results folders identify a review's judge by its `repr`, so newer fields are left out of it.
     source: str | None = field(default=None, repr=False)  # A path, with any @REVISION.
     confine: bool = field(default=False, repr=False)
     max_memory: int | None = field(default=None, repr=False)  # MB, for it and all that it starts.
@@ -66,7 +66,7 @@ class EngineSpec:
 
     @property
     def source_text(self) -> str | None:
-        """What is built and run in a copy: its `source`, or its Python file under `confine`."""
+        """The sources to build, if any. Under `confine`, a Python file counts as sources too."""
         if self.source or not self.engine:
             return self.source
         is_built = (self.confine and self.file) or is_source(self.engine, self.working_folder)
@@ -84,7 +84,7 @@ class EngineSpec:
         return folder if self.folder != "." or os.path.isdir(folder) else "."
 
     def with_build(self) -> Self:
-        """Returns a spec that always starts today's build, whatever becomes of the sources."""
+        """Builds it now, and returns a spec that keeps that build even if the sources change."""
         return replace(self, built=self._build()) if self.source_text else self
 
     def command_line(self) -> list[str]:
@@ -99,9 +99,9 @@ class EngineSpec:
     ) -> Launch:
         """Builds it if need be, and returns how to start its process.
 
-        `slot` says which of the games played at once it is for, and so which cores it gets.
-        This raises `InputError` if its sources are refused, if they do not build (`BuildError`),
-        or if it cannot be confined or pinned as asked.
+        `slot` numbers the games that are played at once, and decides which cores it gets.
+        Raises `BuildError` if the sources do not build, and a plain `InputError` if they are
+        refused or if it cannot be confined or pinned to cores.
         """
         limits = ResourceLimits(self.max_memory, cores_for(self.cores, slot))
         if self.source_text:
@@ -122,17 +122,17 @@ class EngineSpec:
         kind = "plug-in" if self.engine else "command"
         raise InputError(
             f"{self.name} is a {kind}, which cannot be confined: "
-            "give its file or folder in its place, with any command in an engine.toml there"
+            "name its source file or folder instead. An engine.toml there can give its command"
         )
 
     def open(self, seed: int | None = None, timeout: float = DEFAULT_TIMEOUT) -> Engine:
-        """Returns a new engine, for the caller to close. It has its own process only if it must."""
+        """Returns a new engine, for the caller to close. It runs in this process if it can."""
         if self.engine and not (self.source_text or self.confine or self.max_memory or self.cores):
             return load_engine(self.engine, seed, **self.options)
         return self.open_program(seed, timeout)
 
     def open_program(self, seed: int | None = None, timeout: float = DEFAULT_TIMEOUT) -> GtpEngine:
-        """Returns it as a program, which can be killed if it hangs.
+        """Returns the engine as a separate process, which can be killed if it hangs.
 
         It is built now, and starts on first use.
         """
@@ -154,7 +154,7 @@ class EngineSpec:
 
 
 class _LaunchedEngine(GtpEngine):
-    """Runs the same build each time that it starts, whatever becomes of the sources."""
+    """An engine that restarts from the same build, even if its sources have changed."""
 
     def __init__(self, spec: EngineSpec, seed: int | None, timeout: float) -> None:
         self._prepared = spec.launch(inherited={})
@@ -176,7 +176,7 @@ def _exists(text: str, folder: str | os.PathLike[str]) -> bool:
 
 
 def _is_named_source(text: str, folder: str | os.PathLike[str]) -> bool:
-    """Returns whether what follows `NAME=` is sources that are there, and is no program."""
+    """Returns whether the text after `NAME=` names existing sources, rather than a program."""
     if not (_exists(text, folder) and (is_source(text, folder) or EngineFile.parse(text))):
         return False
     program = locate(text, os.fspath(folder))

@@ -62,8 +62,8 @@ class Clock:
                 self._new_period()
 
     def budget(self, game: Game) -> float:
-        """Seconds to think about the next move."""
-        # Captures reopen the board, so a game may always last about as long again.
+        """Returns the seconds to spend on the next move."""
+        # Captures empty points again, so the moves still to play do not fall as the game goes on.
         horizon = game.size / 2 + 8
         if self._stones:
             return self._main / horizon + _less_lag(self._period / self._stones)

@@ -1,12 +1,9 @@
 """A game's position for people to look at: as text, and as a picture."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, COLUMNS, PASS, WHITE, format_number
-
-if TYPE_CHECKING:
-    from alak_gtp.game.game import Game
 
 _STEP = 32  # Pixels from point to point.
 _MIDDLE = 24
@@ -14,7 +11,7 @@ _WOOD, _INK = "#dcb56e", "#3a2c14"
 _SHADES = {"x": "#1b1b1b", "o": "#fbfbf7"}
 
 
-def as_text(game: "Game", marks: Mapping[int, str] | None = None) -> str:
+def as_text(game: Game, marks: Mapping[int, str] | None = None) -> str:
     """Draws the game in three lines. `marks` has a character to show on each of some points."""
     width = len(COLUMNS[game.size - 1])
     cells = [(marks or {}).get(point, cell) for point, cell in enumerate(game.board)]
@@ -22,7 +19,7 @@ def as_text(game: "Game", marks: Mapping[int, str] | None = None) -> str:
     return "\n".join([*rows, " ".join(_caption(game))])
 
 
-def as_svg(game: "Game") -> str:
+def as_svg(game: Game) -> str:
     """Draws the game on its own background, so that it suits a light page and a dark one."""
     caption = _caption(game)
     width = max(_STEP * (game.size + 1), 7 * max(map(len, caption)) + _STEP)
@@ -50,7 +47,7 @@ def as_svg(game: "Game") -> str:
     )
 
 
-def _caption(game: "Game") -> tuple[str, str]:
+def _caption(game: Game) -> tuple[str, str]:
     state = f"Over ({game.ending})" if game.ending else f"{game.to_move.title()} to move"
     if game.ko_points and not game.ending:
         state += ", ko at " + " ".join(map(str, game.ko_points))

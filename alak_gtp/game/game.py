@@ -6,7 +6,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from alak_gtp.errors import IllegalMoveError, InputError
-from alak_gtp.game.drawing import as_svg, as_text
 from alak_gtp.game.notation import (
     BLACK,
     PASS,
@@ -60,8 +59,8 @@ class Game:
     ('.xx.o.', 'B+1')
     """
 
-    # Held to change the game, or to read it more than once. This one serves a game that was
-    # pickled without a lock of its own.
+    # Held while the game is changed, or read in several steps. Each game has its own lock, and
+    # this shared one is the fallback for a game that was pickled without it.
     _lock = ThreadLock()
 
     def __init__(
@@ -254,7 +253,7 @@ class Game:
         step = twin._steps[-1]
         position = twin._position_for(colour)
         if position is not step.position:
-            ending = step.ending or self._stuck(position)
+            ending = step.ending or self._ending_by_no_move(position)
             twin._steps[-1] = step._replace(position=position, ending=ending)
         return twin
 
@@ -266,9 +265,13 @@ class Game:
         return twin
 
     def __str__(self) -> str:
+        from alak_gtp.game.drawing import as_text
+
         return as_text(self.copy())
 
     def _repr_svg_(self) -> str:
+        from alak_gtp.game.drawing import as_svg
+
         return as_svg(self.copy())
 
     def __repr__(self) -> str:
@@ -279,7 +282,7 @@ class Game:
     def _from_diagram(cls, diagram: Diagram) -> "Game":
         game = cls(len(diagram.board), diagram.rules, diagram.komi)
         position = diagram.position(game._line)
-        ending = game._stuck(position) or game._passed_out(position)
+        ending = game._ending_by_no_move(position) or game._ending_by_passes(position)
         game._steps = [_Step(position.to_move.opponent, PASS, position, diagram.prisoners, ending)]
         return game
 
@@ -298,18 +301,18 @@ class Game:
             position.foe, position.own, 0, -position.lead, passes, checked_colour(colour)
         )
 
-    def _stuck(self, position: Position) -> Ending | None:
+    def _ending_by_no_move(self, position: Position) -> Ending | None:
         if self._line.passing or self._line.legal_stones(*position[:3]):
             return None
         return Ending.NO_MOVE
 
-    def _passed_out(self, position: Position) -> Ending | None:
+    def _ending_by_passes(self, position: Position) -> Ending | None:
         if self._line.scored_by_passes(position.own, position.foe, position.passes):
             return Ending.PASSES
         return Ending.THREE_PASSES if self._line.drawn_by_passes(position.passes) else None
 
     def _advance(self, position: Position, prisoners: tuple[int, int], move: Move | str) -> None:
-        """Referees and learners spend their time here, so it is one call with few others."""
+        """Plays a move from `position`. It is one long function since calls here cost speed."""
         if not isinstance(move, Move):
             if not isinstance(move, str):
                 raise TypeError(f"a move is a Move or text such as 'C1', not {move!r}")
@@ -318,11 +321,11 @@ class Game:
         opponent = WHITE if colour is BLACK else BLACK
         line, point, counted = self._line, move[0], None
         if point == -1:
-            ending = self._steps[-1].ending or self._stuck(position)
+            ending = self._steps[-1].ending or self._ending_by_no_move(position)
             if not (ending or line.passing):
                 raise IllegalMoveError(PASS, "no passing")
             after = _new(Position, (foe, own, 0, -lead, passes + 1, opponent))
-            ending = ending or self._passed_out(after)
+            ending = ending or self._ending_by_passes(after)
         else:
             if not 0 <= point < line.size:
                 raise IllegalMoveError(move, "off the board")
@@ -337,7 +340,11 @@ class Game:
             counted = after = _new(Position, (foe ^ taken, own | stone, taken, -lead, 0, opponent))
             times = self._occurrences.get(after, 0) + 1
             ending = (
-                Ending.REPETITION if times >= 3 else None if line.passing else self._stuck(after)
+                Ending.REPETITION
+                if times >= 3
+                else None
+                if line.passing
+                else self._ending_by_no_move(after)
             )
         if not (ending or len(self._steps) % (MOVES_PER_POINT * line.size)):
             ending = Ending.MOVE_LIMIT

@@ -82,7 +82,7 @@ class Diagram(NamedTuple):
         )
 
     def position(self, line: Line) -> Position:
-        """Raises `InputError` for one that the rules cannot produce."""
+        """Returns the position, or raises `InputError` if the rules cannot produce it."""
         board = self.board.lower()
         if not set(board) <= set("xo."):
             raise InputError(f"{shown(self.board)} is not a board: write x, o or . for each point")
@@ -101,7 +101,9 @@ class Diagram(NamedTuple):
         )
         if ko and (self.passes or not last_capture(line, position)):
             points = " ".join(map(str, self.ko[:MAX_SIZE]))
-            raise InputError(f"the last move cannot have captured {points}, so that is no ko")
+            raise InputError(
+                f"the last move cannot have captured {points}, so there can be no ko there"
+            )
         return position
 
 

@@ -29,7 +29,7 @@ class Rules(NamedTuple):
     suicide: bool = False  # Whether a stone may leave its run no empty neighbour. The run stays.
     scores_territory: bool = True
     scores_prisoners: bool = True
-    three_passes: bool = False  # Two passes end the game only if no point is neutral; six draw it.
+    three_passes: bool = False  # Two passes score only if no point is neutral, and six are a draw.
 
 
 _BALJEU = Rules(

@@ -18,7 +18,7 @@ class Command(NamedTuple):
 
 
 class CommandError(Exception):
-    """A `?` reply. Controllers compare some texts whole, so the cause is kept apart, for stderr."""
+    """A `?` reply. Controllers look for some exact texts, so any `cause` goes to stderr instead."""
 
     def __init__(self, text: str, cause: object = None) -> None:
         super().__init__(text)

@@ -9,7 +9,7 @@ from alak_gtp.system.text import decode
 
 class InputLine(NamedTuple):
     text: str  # Only the start of a line that is too long.
-    fault: str | None = None  # Why it cannot be obeyed.
+    fault: str | None = None  # Why it cannot be run.
 
 
 def input_lines(chunks: Iterable[bytes]) -> Iterator[InputLine]:
@@ -20,7 +20,7 @@ def input_lines(chunks: Iterable[bytes]) -> Iterator[InputLine]:
         yield from map(_checked, lines)
         held = held[: MAX_LINE_BYTES + 2]  # Enough to know that it is too long, even with a CR.
     if held and not saw_newline and len(held) <= MAX_LINE_BYTES:
-        # GTP drops CR, but this script has only CRs.
+        # GTP ignores CR, but this input has no other line ends.
         yield from map(_checked, held.removesuffix("\r").split("\r"))
     elif held:
         yield _checked(held)
@@ -32,9 +32,16 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
         start += chunk
         if len(start) >= 8 or b"\n" in start:
             break
-    # A script starts with ASCII. Line noise that looks like a mark must not cost a whole session.
-    is_noise = not "\t" <= next(decode(start, errors="replace"), "")[:1] <= "~"
-    return decode(start, chunks, encoding="utf-8" * is_noise, errors="replace")
+    encoding = "" if _is_marked_or_wide(start) else "utf-8"
+    return decode(start, chunks, encoding=encoding, errors="replace")
+
+
+def _is_marked_or_wide(start: bytes) -> bool:
+    """Returns whether the input starts with a byte order mark, or is UTF-16 or UTF-32."""
+    if start.isascii() and b"\0" not in start:
+        return False
+    # Stray bytes can look like a mark, but a real script starts with an ASCII character.
+    return "\t" <= next(decode(start, errors="replace"), "")[:1] <= "~"
 
 
 def _checked(line: str) -> InputLine:
@@ -43,4 +50,4 @@ def _checked(line: str) -> InputLine:
         return InputLine(line[:80], f"the line is longer than {MAX_LINE_BYTES // 1024} KiB")
     if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
         return InputLine(line, "the line is not UTF-8")
-    return InputLine(line.replace("\ufeff", ""))  # Codecs leave the marks of joined scripts in.
+    return InputLine(line.replace("\ufeff", ""))  # Joining two scripts leaves a mark mid-stream.

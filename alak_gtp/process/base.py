@@ -1,7 +1,8 @@
 """An engine's process, as every platform offers it. Nothing here waits without a deadline.
 
 Deadlines are times on `time.monotonic()`. After a `ProcessError`, call `kill`. If this process
-dies without doing so, even by `kill -9`, a subclass must still end the engine's family.
+dies without doing so, even by `kill -9`, a subclass must still end the engine's family: its own
+process and all its descendants.
 """
 
 import os
@@ -16,15 +17,15 @@ from alak_gtp.process.confinement import Sandbox
 from alak_gtp.process.errors import EngineExitError, EngineStartError, EngineTimeoutError
 from alak_gtp.process.limits import ResourceLimits
 from alak_gtp.process.masking import Mask
-from alak_gtp.process.monitor import Monitor
-from alak_gtp.process.start_failures import why_not
+from alak_gtp.process.monitor import Monitor, ProcessorClock
+from alak_gtp.process.start_failures import start_failure
 from alak_gtp.system.folders import remove_folder, temporary_copy
 
 STDERR_TAIL_BYTES = 2000
 READ_BYTES = 65536
-# A wrapper's child may hold the pipes open after the engine has gone, so we look this often.
-LOOK_MILLISECONDS = 100
-_SIGNALLED, _LAST_SIGNAL = 128, 64  # Bubblewrap exits with this, plus the signal that ended it.
+# A wrapper's child may hold the pipes open after the engine has gone, so we check this often.
+POLL_MILLISECONDS = 100
+_SIGNALLED, _LAST_SIGNAL = 128, 64  # Bubblewrap exits with 128 plus the engine's signal.
 
 Poll = Callable[[float], object]
 """Waits for a pipe, for at most so many milliseconds. The result is true if it is ready."""
@@ -38,7 +39,7 @@ class Launch(NamedTuple):
     inherited: Mapping[str, str] = os.environ  # A sandbox has its own in place of this.
     limits: ResourceLimits = ResourceLimits()
     sandbox: Sandbox | None = None
-    copy_size: int | None = None  # If it is to run in a copy of `folder`, the bytes in that.
+    copy_size: int | None = None  # If set, it runs in a copy of `folder`, which has this size.
 
 
 class _Stream(Protocol):
@@ -50,7 +51,7 @@ class _Stream(Protocol):
 
 class Process(ABC):
     DETACHED: ClassVar[Mapping[str, Any]]
-    """The arguments to `Popen` with which a child misses the terminal's Ctrl-C."""
+    """The arguments to `Popen` that keep the terminal's Ctrl-C from reaching the child."""
     _child: "subprocess.Popen[bytes]"
     _stdin: _Stream
     _stdout: _Stream
@@ -60,14 +61,14 @@ class Process(ABC):
         self.mask = Mask(launch.environment)
         self.is_interrupted = False  # Any thread may set this, to make reads time out at once.
         self._limits, self._is_confined = launch.limits, launch.sandbox is not None
-        self._copy: str | None = None  # A working copy on the disk, which goes when it does.
+        self._copy: str | None = None  # Its working copy on disk, which `kill` removes.
         try:
             self._start(*self._prepared(launch))
         except BaseException as error:
             self._remove_copy()
             if not isinstance(error, OSError | ValueError):
                 raise
-            cause = self.mask.text(why_not(launch.command[0], launch.folder, error))
+            cause = self.mask.text(start_failure(launch.command[0], launch.folder, error))
             raise EngineStartError(f"cannot be started: {cause}") from None
         self._on_stderr = launch.on_stderr
         self._stderr_lock = threading.Lock()
@@ -107,8 +108,8 @@ class Process(ABC):
         """Says in words what an exit status means."""
 
     @staticmethod
-    def processor_clock(pid: int) -> Callable[[], float]:
-        """Reads the processor time of one process. Once that has gone, it raises `OSError`."""
+    def processor_clock(pid: int) -> ProcessorClock:
+        """Returns the process's `ProcessorClock`."""
         import psutil
 
         def read() -> float:
@@ -151,7 +152,7 @@ class Process(ABC):
                     self._on_stderr(data)
 
     def restart_tail(self) -> None:
-        """Leaves what came before out of `stderr_tail`, unless it was the engine's last words."""
+        """Empties `stderr_tail`, unless the engine has exited and the text may say why."""
         self.collect_stderr()
         if self._tail and self._child.poll() is None:
             with self._stderr_lock:
@@ -203,7 +204,7 @@ class Process(ABC):
         if self._copy:
             remove_folder(self._copy)
 
-    def _gone(self, otherwise: str) -> EngineExitError:
+    def _exit_error(self, otherwise: str) -> EngineExitError:
         status = self.wait(0.5)
         if status is None:
             return self._monitor.cause_of_death("") or EngineExitError(otherwise)
@@ -212,10 +213,10 @@ class Process(ABC):
     def _wait_for(self, poll: Poll, deadline: float, complaint: str) -> None:
         while not self.is_interrupted:
             left = deadline - monotonic()
-            if poll(min(max(1000 * left, 0), LOOK_MILLISECONDS)):
+            if poll(min(max(1000 * left, 0), POLL_MILLISECONDS)):
                 return
             if self._child.poll() is not None and not poll(0):
-                raise self._gone("exited")
+                raise self._exit_error("exited")
             if left <= 0:
                 break
         raise EngineTimeoutError(complaint)

@@ -14,18 +14,19 @@ from alak_gtp.process.limits import MAX_TASKS, ResourceLimits
 
 MAX_WRITTEN_BYTES = 64 * 2**20  # In each of its working copy, /tmp and /dev/shm.
 MAX_FILE_BYTES = 256 * 2**20
-OWN_PROCESSES = 2  # Bubblewrap stays, outside the sandbox and as its first process.
+OWN_PROCESSES = 2  # Bubblewrap's own: one outside the sandbox, and one inside.
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 WORKING_FOLDER = "/engine"
 WRITABLE_FOLDERS = (WORKING_FOLDER, "/tmp", "/dev/shm")
 
-ORIGINAL = "/built"
+ORIGINAL = "/built"  # The read-only build, from which the working copy is made.
 _PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
 # Not all of /usr, since containers keep their projects in /usr/src.
 _SYSTEM = [f"{prefix}/{part}" for prefix in ("/usr", "/usr/local", "") for part in _PARTS]
 _SETTINGS = ("alternatives", "ld.so.*", "java*", "crypto-policies", "localtime", "ssl/openssl.cnf")
 _ENVIRONMENT = {"HOME": "/tmp", "USER": "engine", "LANG": "C.UTF-8"}
-# Not --die-with-parent: it acts when the thread that started the engine ends. The guard does that.
+# --die-with-parent would kill the engine when the thread that started it ends. Instead, the guard
+# process in posix.py kills it when we exit.
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
     *("--uid", "1000", "--gid", "1000", "--hostname", "alak"),
@@ -51,7 +52,7 @@ class Sandbox(NamedTuple):
     def command(
         self, words: Sequence[str], folder: str, copy_size: int | None, limits: ResourceLimits
     ) -> list[str]:
-        """Returns the command that runs `words` in the folder, or in a copy that has that size."""
+        """Returns the command that runs `words` in the folder, or with `copy_size` in a copy."""
         flags = [*_ISOLATION, "--proc", "/proc", "--dev", "/dev"]
         if copy_size is None:  # A build, whose compilers need room for their temporary files.
             flags += [*_in_memory("/tmp", MAX_FILE_BYTES), "--bind", folder, WORKING_FOLDER]
@@ -68,6 +69,7 @@ class Sandbox(NamedTuple):
         return [shutil.which("bwrap") or "bwrap", *flags, "--", "prlimit", *bounds, "--", *words]
 
     def _view(self) -> list[str]:
+        """Returns the flags that show and hide folders."""
         links = [path for path in _SYSTEM if os.path.islink(path)]
         settings = [path for pattern in _SETTINGS for path in glob(f"/etc/{pattern}")]
         wanted = [*_SYSTEM, *settings, *self.shown, *map(os.path.realpath, self.shown)]
@@ -90,13 +92,13 @@ class Sandbox(NamedTuple):
 
 
 def is_system_file(path: str) -> bool:
-    """Returns whether every sandbox shows it."""
+    """Returns whether the path is visible in every sandbox."""
     return _is_within(path, _SYSTEM)
 
 
 @cache
-def check_bubblewrap() -> None:
-    """Confines a program that does nothing. Raises `InputError` if that fails."""
+def check_confinement() -> None:
+    """Tries out the sandbox. If it fails, raises an `InputError` that says how to get it."""
     if sys.platform != "linux":
         raise InputError(f"engines cannot be confined on this system. {_ADVICE}")
     if not shutil.which("bwrap"):

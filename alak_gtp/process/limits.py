@@ -16,7 +16,7 @@ class ResourceLimits(NamedTuple):
 
     @property
     def data_bytes(self) -> int | None:
-        """The kernel's bound on each process, which holds even while the monitor is stopped.
+        """The kernel's limit on each process, a backstop for when the monitor cannot run.
 
         It counts memory that is reserved and never touched, such as stacks, so it must be loose.
         """

@@ -23,7 +23,7 @@ def locate(program: str, folder: str, search_path: str | None = None) -> str | N
             entries = (search_path or os.environ.get("PATH", "")).split(os.pathsep)
             places += [entry.strip('"') for entry in entries]
         names = [program + suffix for suffix in _WINDOWS_SUFFIXES]
-        if is_path or os.path.splitext(program)[1]:  # One with no suffix is another shell's script.
+        if is_path or os.path.splitext(program)[1]:  # Otherwise it is a Unix script.
             names.append(program)
         candidates = [os.path.join(place, name) for place in places for name in names]
     return next(filter(os.path.isfile, candidates), None)

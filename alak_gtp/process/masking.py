@@ -7,7 +7,7 @@ SHORTEST_SECRET = 4  # Hiding `1` or `on` would protect nothing, and garble much
 
 
 class Mask:
-    """Writes `$NAME` for each value."""
+    """Replaces each variable's value with `$NAME`."""
 
     def __init__(self, environment: Mapping[str, str] | None) -> None:
         self._names = {

@@ -1,4 +1,4 @@
-"""The POSIX body of `Process`. Run as a program, it clears up after the given process."""
+"""`Process` on POSIX. Run as a program, this kills a process's family and removes its folder."""
 
 import os
 import select
@@ -7,30 +7,32 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from time import monotonic
 from types import MappingProxyType
 from weakref import WeakSet
 
-from alak_gtp.process.base import LOOK_MILLISECONDS, READ_BYTES, Process
+from alak_gtp.process.base import POLL_MILLISECONDS, READ_BYTES, Process
 from alak_gtp.process.errors import EngineStartError
+from alak_gtp.process.monitor import ProcessorClock
 from alak_gtp.system.folders import remove_folder
 from alak_gtp.system.machine import module_command
 
 assert sys.platform != "win32"
 
-_LOOK_SECONDS = LOOK_MILLISECONDS / 1000
-# A guard sleeps on a pipe from us, which closes however we die. Only then does it cost a Python.
+_POLL_SECONDS = POLL_MILLISECONDS / 1000
+# The guard is a shell that waits on a pipe from us, which closes however we die. It then runs this
+# module to clean up. A waiting shell takes far less memory than a waiting Python.
 _GUARD = ("/bin/sh", "-c", 'read line; exec "$@"', "alak-guard")
 
 _started: "WeakSet[PosixProcess]" = WeakSet()
-_starting = threading.RLock()  # A fork waits for it, so that its child knows of every pipe.
+_starting = threading.RLock()  # Forks wait for it, so a forked child can close every pipe.
 
 
 class PosixProcess(Process):
-    DETACHED = MappingProxyType({"start_new_session": True})  # It also marks the child's family.
+    DETACHED = MappingProxyType({"start_new_session": True})  # Descendants share the session.
 
     def _start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
         with _starting, _pinned(self._limits.cores):
@@ -89,26 +91,26 @@ class PosixProcess(Process):
             raise EngineStartError(f"cannot be started: {error.strerror}") from None
 
     def write(self, data: bytes, deadline: float) -> None:
-        pipe = self._fileno_of_input()  # It raises once closed, when the number may be another's.
+        pipe = self._fileno_of_input()  # Never cached, as a closed pipe's number is reused.
         while True:
             try:
                 if (written := os.write(pipe, data)) == len(data):
                     return
                 data = data[written:]
             except BrokenPipeError:
-                raise self._gone("closed its input") from None
+                raise self._exit_error("closed its input") from None
             except BlockingIOError:
                 writable = _watching(pipe, select.POLLOUT)
                 self._wait_for(writable.poll, deadline, "stopped reading its input")
 
     def read(self, deadline: float) -> bytes:
         # The runner's hottest lines: most replies come long before their deadline.
-        has_time = deadline - monotonic() > _LOOK_SECONDS and not self.is_interrupted
-        if not (has_time and self._readable.poll(LOOK_MILLISECONDS)):
+        has_time = deadline - monotonic() > _POLL_SECONDS and not self.is_interrupted
+        if not (has_time and self._readable.poll(POLL_MILLISECONDS)):
             self._wait_for(self._readable.poll, deadline, "did not answer in time")
         if data := os.read(self._output, READ_BYTES):
             return data
-        raise self._gone("closed its output")
+        raise self._exit_error("closed its output")
 
     def kill_family(self) -> None:
         if not self._killed:
@@ -120,7 +122,7 @@ class PosixProcess(Process):
             super().kill()
 
     @staticmethod
-    def processor_clock(pid: int) -> Callable[[], float]:
+    def processor_clock(pid: int) -> ProcessorClock:
         if sys.platform != "linux":
             return Process.processor_clock(pid)
         return partial(time.clock_gettime, ~pid << 3 | 2)  # As clock_getcpuclockid(3) makes it.

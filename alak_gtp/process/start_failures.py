@@ -9,7 +9,7 @@ from alak_gtp.process.locating import locate
 from alak_gtp.system.shell import quoted
 
 
-def why_not(program: str, folder: str | None, error: OSError | ValueError) -> str:
+def start_failure(program: str, folder: str | None, error: OSError | ValueError) -> str:
     if not isinstance(error, OSError):
         return str(error)
     where = os.path.abspath(folder or ".")
@@ -26,11 +26,14 @@ def _hint(program: str, where: str, error: OSError) -> str:
     if os.path.isdir(path):
         return "it is a folder: name the program inside it"
     if os.name == "nt" and error.errno == errno.ENOEXEC:
-        return "a script needs its interpreter first; a binary, a build for Windows"
+        return "a script needs its interpreter first, and a binary must be built for Windows"
     if isinstance(error, PermissionError):
         return "make it executable, or put its interpreter first"
     if error.errno == errno.ENOEXEC:
-        return "a script needs a #! line or its interpreter first; a binary, a build for here"
+        return (
+            "a script needs a #! line or its interpreter first, "
+            "and a binary must be built for this system"
+        )
     if not isinstance(error, FileNotFoundError):
         return ""
     if os.path.isfile(path):
@@ -59,4 +62,4 @@ def _missing_interpreter(path: str) -> str:
         return "the file is there, but was built for another system"
     if first.endswith(b"\r\n"):
         return "its #! line ends in CRLF: save it with LF line ends"
-    return f"its #! line names {first[2:].decode(errors='replace').strip()}, which is not here"
+    return f"its #! line names {first[2:].decode(errors='replace').strip()}, which is not installed"

@@ -1,6 +1,5 @@
 """The processor time of an engine and of all that it starts."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
@@ -8,8 +7,9 @@ import psutil
 
 from alak_gtp.process.base import Process
 from alak_gtp.process.family import family_of
+from alak_gtp.process.monitor import ProcessorClock
 
-# Finding children takes longer than a quick move, so we look ever less often while nothing changes.
+# Finding children takes longer than a quick move, so we look less often while nothing changes.
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 4.0
 
@@ -17,7 +17,7 @@ _LONGEST_PAUSE = 4.0
 class ProcessorMeter:
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._clocks: dict[int, Callable[[], float]] = {}
+        self._clocks: dict[int, ProcessorClock] = {}
         self._readings: dict[int, float] = {}
         self._reaped = 0.0  # By children that have ended, as far as is known.
         self._pause = self._next_survey = 0.0
@@ -29,7 +29,7 @@ class ProcessorMeter:
         return self.seconds_of_known_family()
 
     def seconds_of_known_family(self) -> float:
-        """Returns the total more cheaply, by leaving out children that are new since `seconds`."""
+        """Returns the total without looking for new children, which is quicker."""
         for pid, clock in self._clocks.items():
             try:
                 self._readings[pid] = clock()
@@ -38,7 +38,7 @@ class ProcessorMeter:
         return self._reaped + sum(self._readings.values())
 
     def _survey(self) -> None:
-        if not (family := [relative.pid for relative in family_of(self._process.pid)]):
+        if not (family := [sample.pid for sample in family_of(self._process.pid)]):
             return  # The last readings stand.
         reported = 0.0
         for pid in family:

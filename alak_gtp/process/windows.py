@@ -1,4 +1,4 @@
-"""The Windows body of `Process`."""
+"""`Process` on Windows."""
 
 import sys
 
@@ -49,10 +49,10 @@ class WindowsProcess(Process):
         words = [os.path.abspath(program), *command[1:]]
         is_batch = words[0].lower().endswith(BATCH_SUFFIXES)
         self._job = Job()
-        with ExitStack() as lent:
-            self._stdin = Pipe(lent, is_for_writing=True)
-            self._stdout = Pipe(lent, is_for_writing=False)
-            self._stderr = Pipe(lent, is_for_writing=False)
+        with ExitStack() as child_handles:
+            self._stdin = Pipe(child_handles, is_for_writing=True)
+            self._stdout = Pipe(child_handles, is_for_writing=False)
+            self._stderr = Pipe(child_handles, is_for_writing=False)
             self._child = subprocess.Popen(
                 _batch_line(words) if is_batch else words,
                 shell=is_batch,
@@ -80,13 +80,13 @@ class WindowsProcess(Process):
                 data, lambda poll: self._wait_for(poll, deadline, "stopped reading its input")
             )
         except OSError:
-            raise self._gone("closed its input") from None
+            raise self._exit_error("closed its input") from None
 
     def read(self, deadline: float) -> bytes:
         self._wait_for(self._stdout.poll, deadline, "did not answer in time")
         if data := self._stdout.read(READ_BYTES):
             return data
-        raise self._gone("closed its output")
+        raise self._exit_error("closed its output")
 
     def kill_family(self) -> None:
         self._job.kill()
@@ -106,7 +106,7 @@ class WindowsProcess(Process):
 
 
 def _batch_line(words: Sequence[str]) -> str:
-    """Returns the line for cmd, which alone runs a batch file. Quotes do not stop all it obeys."""
+    """Returns the line for cmd to run a batch file. Refuses characters that cmd cannot quote."""
     if any(mark in word for word in words for mark in '"%\r\n'):
         raise ValueError("a batch file's path and arguments cannot hold \", % or a line end")
     return " ".join(map(quoted, words))

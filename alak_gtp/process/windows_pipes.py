@@ -17,9 +17,9 @@ _ATTRIBUTES = 0x80 | 0x100  # The right to read and to set them, which some runt
 
 
 class Pipe:
-    """Our end of a pipe. `far_end` is a descriptor for the child, and is closed with `lent`."""
+    """Our end of a pipe. `far_end` is the child's descriptor, closed with `child_handles`."""
 
-    def __init__(self, lent: ExitStack, *, is_for_writing: bool) -> None:
+    def __init__(self, child_handles: ExitStack, *, is_for_writing: bool) -> None:
         name = rf"\\.\pipe\alak-{os.urandom(12).hex()}"
         self._handle = _winapi.NULL
         self._handle = _winapi.CreateNamedPipe(
@@ -39,7 +39,7 @@ class Pipe:
             name, access, 0, _winapi.NULL, _winapi.OPEN_EXISTING, 0, _winapi.NULL
         )
         self.far_end = msvcrt.open_osfhandle(far, os.O_NOINHERIT)
-        lent.callback(os.close, self.far_end)
+        child_handles.callback(os.close, self.far_end)
 
     @property
     def closed(self) -> bool:

@@ -3,5 +3,5 @@
 from string import ascii_letters
 
 COORDINATES = ascii_letters  # `a` to `z`, then `A` to `Z`.
-# SGF has no words for a ko, prisoners or passes before the first move. This holds a position text.
+# SGF cannot set up ko, prisoners or passes, so this property of ours holds the position as text.
 START_PROPERTY = "ALAK"

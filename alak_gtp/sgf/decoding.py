@@ -12,7 +12,7 @@ from alak_gtp.system.text import decode
 
 _DECLARATION = re.compile(rb"(?<![A-Z])CA\s*+\[\s*+([\w.:-]{1,40})\s*+\]", re.IGNORECASE)
 _DECLARED_WITHIN_BYTES = 2**20
-_PLAIN_ASCII = r"(;C[\u0041+A-])"  # Python's escaping codecs, and UTF-16, would change this.
+_PLAIN_ASCII = r"(;C[\u0041+A-])"  # A usable codec decodes this text unchanged.
 
 # Editors declare the narrow encoding and write the wider one.
 _WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
@@ -21,7 +21,7 @@ _WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "big5": "
 def decoded(data: bytes) -> str:
     # An editor that converts a file to Unicode leaves its old CA in place, so Unicode overrules it.
     with suppress(UnicodeDecodeError):
-        if len(text := "".join(decode(data))) < len(data):  # Or else it is plain ASCII.
+        if len(text := "".join(decode(data))) < len(data):  # Plain ASCII keeps its length.
             return text
     is_wide = b"\0" in data[:4]  # UTF-16 or UTF-32, though damaged.
     return "".join(decode(data, encoding="" if is_wide else _declared(data), errors="replace"))

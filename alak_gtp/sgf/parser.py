@@ -40,7 +40,7 @@ _LONG_NAMES |= {"size": "SZ", "komi": "KM", "rules": "RU", "player": "PL", "hand
 
 _MOVE = r"(?i: b | w | black | white )"
 _STRAY_STONE = re.compile(rf"[;\]] [\s,]*+ ( (?: {_MOVE} | A[BWE] ) \s*+ \[ )", re.VERBOSE)
-# A tree that moves before it says what the board is.
+# A tree with a move before any SZ, GM or FF. After a game, that is one of its variations cut loose.
 _VARIATION = re.compile(
     rf"""\( (?: [\s,;] | {_VALUE}
               | (?! (?i: sz | size | gm | ff ) | {_MOVE} \s*+ \[ ) [A-Za-z]++ )*+
@@ -103,8 +103,8 @@ def _roots(text: str) -> Iterator[SgfNode]:
         if is_split or _STRAY_STONE.search(gap):
             raise _SyntaxError(
                 end - 1,
-                "this ')' ends the game, but moves follow it: "
-                "remove it or, if it is in a comment, write the ']' before it as '\\]'",
+                "this ')' ends the game, but moves follow it. Remove it. "
+                "If it belongs to a comment, write the ']' before it as '\\]'",
             )
         yield root
 

@@ -20,12 +20,12 @@ _DEFAULT_GRID = Grid(19, 19)
 _SETUP_MARKS = {"AE": ".", "AB": "x", "AW": "o"}
 _MOVERS = {"B": BLACK, "W": WHITE}
 
-# A Go editor fills in one of these unasked, so it says nothing about which Alak was played.
+# Go editors write one of these by default, so it says nothing about which Alak rules were played.
 _GO_RULES = (
     r"^$|[^ -~]|[jy]ap[ao]n|giappon|nihon|jp|chin|[ck]ii?n[aeo]|cn|[ck]ore|aga|bga|fr[ae]n|nz"
     r"|ze[ea]?land|goe|ing|tromp|simple|stone|ko"
 )
-_MISSPELT_LIKENESS = 0.75  # "japanese" is 0.67 like "planiverse".
+_MISSPELT_LIKENESS = 0.75  # Above 0.67, the likeness of "japanese" to "planiverse".
 
 
 class Value(NamedTuple):
@@ -67,7 +67,7 @@ class _Event(NamedTuple):
 def game_from(nodes: list[SgfNode], rules: str, moves: int | None = None) -> Game:
     """Replays a line. `rules` applies if it names no rule set. `moves` stops after that many."""
     _first(nodes, "GM", _check_game_number, None)
-    # Every point is read first, so that a Go game is refused however little of it is wanted.
+    # Every point is read first, so that a Go game is refused even if `moves` would stop early.
     events = _events(nodes, grid_of(nodes))
     if warning := rules_warning(nodes):
         warn_once(warning)
@@ -159,7 +159,7 @@ def _check_game_number(text: str) -> None:
 def _rule_set(text: str) -> str | None:
     """Returns the rule set that RU names, or None for any other rules, such as Go's.
 
-    No list has Go's rules in every language, so only a near miss of ours is refused.
+    A misspelling of one of ours is refused. Any other name may be Go's, in some language.
     """
     from difflib import get_close_matches
 
@@ -243,7 +243,9 @@ def _replay(game: Game, events: list[_Event], wanted: int | None, turn: Colour |
         setup, turn = [], event.turn
     game = _set_up(game, setup, turn or game.to_move)
     if lost := played - len(game.moves):
-        warn(f"setup stones after move {lost} of an SGF game start it afresh, without those moves")
+        warn(
+            f"the SGF game sets up stones after move {lost}, so the moves before that are left out"
+        )
     return game.with_turn(turn) if turn else game
 
 

@@ -82,18 +82,18 @@ class GameTree:
         """Replays the line to `node`, or else the main line. `moves` stops after that many."""
         if moves is not None and moves < 0:
             raise InputError(f"cannot stop after {moves} moves")
-        with self._placing_errors():
+        with self._adding_error_positions():
             return game_from(node.path() if node else self.root.main_line(), self._rules, moves)
 
     def start(self) -> Game:
         """Returns the position that the root sets up, even if a later move is illegal."""
-        with self._placing_errors():
+        with self._adding_error_positions():
             return start_from(self.root.main_line(), self._rules)
 
     def move(self, node: SgfNode) -> tuple[Colour, Move] | None:
         """Returns who moves in `node` and where, or None if it holds no move."""
         grid = self.grid
-        with self._placing_errors():
+        with self._adding_error_positions():
             return move_of(node, grid)
 
     def play(self, node: SgfNode, move: Move | str) -> SgfNode:
@@ -114,7 +114,7 @@ class GameTree:
     @property
     def grid(self) -> Grid:
         """The board as the file draws it, which turns points into text and back."""
-        with self._placing_errors():
+        with self._adding_error_positions():
             return grid_of([self.root] if "SZ" in self.root else self.root.main_line())
 
     @property
@@ -156,7 +156,7 @@ class GameTree:
         return next((node.get(name).strip() for node in nodes if name in node), "")
 
     @contextmanager
-    def _placing_errors(self) -> Iterator[None]:
+    def _adding_error_positions(self) -> Iterator[None]:
         try:
             yield
         except PropertyError as error:

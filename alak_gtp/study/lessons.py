@@ -11,8 +11,8 @@ class Lesson(NamedTuple):
     board: str
     white_plays: str  # The move that sets the scene.
     task: str
-    answer: str  # In two lessons the rules refuse it, which is their point.
-    shows_score: bool = False  # A score has words that only the last lesson defines.
+    answer: str  # Two lessons ask for an illegal move, to show that it is refused.
+    shows_score: bool = False  # Only the last lesson explains the terms in a score.
 
     def scene(self) -> Game:
         game = Game.from_board(self.board, to_move=WHITE)

@@ -1,4 +1,4 @@
-"""A line of play as an argument: how much of it to show, and what happens in it, in words."""
+"""Explains a line of play: chooses how much of it to show, and says what happens in it."""
 
 import math
 from collections.abc import Sequence
@@ -9,22 +9,22 @@ from alak_gtp.errors import IllegalMoveError
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, PASS, Colour, Move, format_number
 from alak_gtp.game.rules import Ending
-from alak_gtp.system.text import counted
+from alak_gtp.system.text import counted, in_words
 
 LONGEST_SHOWN = 16  # Moves. Perfect play can take hundreds, and nobody follows that.
 _SHORT = 9  # A line that ends the game within so many moves is shown whole.
 
 
 class Claim(NamedTuple):
-    """What a line is meant to show."""
+    """The result that a line is meant to demonstrate, from one side's point of view."""
 
     side: Colour
     outcome: int  # 1, 0 or -1, as that side wins, draws or loses.
-    margin: float  # That side's, with best play.
-    beyond: float = -math.inf  # What it would have been held to, but for a mistake.
+    margin: float  # The side's final margin, with best play.
+    beyond: float = -math.inf  # Its margin before the opponent's mistake, which it must now beat.
 
-    def is_shown_by(self, count: float) -> bool:
-        return (count > 0) - (count < 0) == self.outcome and count > self.beyond
+    def is_shown_by(self, score: float) -> bool:
+        return (score > 0) - (score < 0) == self.outcome and score > self.beyond
 
 
 def demonstrate(
@@ -40,7 +40,7 @@ def demonstrate(
         length = len(steps) - 1
     shown, is_drawn = tuple(line[:length]), claim.outcome == 0
     return shown, describe_line(
-        game, move, shown, claim.side, is_drawn=is_drawn, with_count=is_shown and not is_drawn
+        game, move, shown, claim.side, is_drawn=is_drawn, with_score=is_shown and not is_drawn
     )
 
 
@@ -51,12 +51,12 @@ def describe_line(
     side: Colour,
     *,
     is_drawn: bool = False,
-    with_count: bool = False,
+    with_score: bool = False,
 ) -> str:
     """Returns one sentence on what `side` does in `move` and the `line` after it, or none.
 
-    It tells only of what happens on the board in those moves. A repeated position is told only
-    if the line `is_drawn`, and the count of an unfinished game only `with_count`.
+    It mentions a repeated position only if `is_drawn`, and the score of an unfinished game only if
+    `with_score`.
     """
     end, captures = game.copy(), []
     for each in (move, *line):
@@ -65,23 +65,20 @@ def describe_line(
             captures.append((end.to_move.opponent, end.ko_points))
     is_answer = side != game.to_move
     if is_answer and not line:
-        return f"That ends the game, and {side.title()} {_count(end, side)}." * end.is_over
+        return f"That ends the game, and {side.title()} {_score_in_words(end, side)}." * end.is_over
     facts = [_answer(line[0])] if is_answer else []
-    facts += [_captures(captures, side), _ends(game, end, side, tells_kept=not is_answer)]
+    facts += [
+        _captures(captures, side),
+        _ends_in_words(game, end, side, mentions_kept=not is_answer),
+    ]
     if end.ending is Ending.REPETITION:
         facts.append("draws by repetition")
     elif is_drawn and _has_repeated(end):
         facts.append("can repeat the position for a draw")
-    elif end.is_over or with_count:
-        facts.append(_count(end, side, is_gain=is_answer))
+    elif end.is_over or with_score:
+        facts.append(_score_in_words(end, side, is_gain=is_answer))
     told = [each for each in facts if each]
     return f"{side.title()} {in_words(told)}." if told else ""
-
-
-def in_words(items: Sequence[object], last_link: str = "and") -> str:
-    """Returns a list such as `A1, B1 and C1`."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} {last_link} {last}" if others else last
 
 
 class _Step(NamedTuple):
@@ -107,15 +104,15 @@ def _steps(game: Game, move: Move, line: Sequence[Move], side: Colour) -> list[_
 
 
 def _shown_after(steps: Sequence[_Step], claim: Claim) -> int | None:
-    """Returns how many moves it takes until the count shows the claim for good, if it ever does."""
+    """Returns after how many moves the score supports the claim and keeps doing so, or None."""
     last = len(steps) - 1
-    if claim.outcome == 0:  # A level count in mid-game shows no draw.
+    if claim.outcome == 0:  # A level score in mid-game does not prove a draw.
         repeats = (at for at, step in enumerate(steps) if step.has_repeated)
         return next(repeats, last if steps[last].is_over else None)
-    doubts = [at for at, step in enumerate(steps) if not claim.is_shown_by(step.margin)]
+    against = [at for at, step in enumerate(steps) if not claim.is_shown_by(step.margin)]
     captures = [at for at, step in enumerate(steps[: LONGEST_SHOWN + 1]) if step.has_captured]
-    for at in range(max(doubts[-1] + 1 if doubts else 0, *captures[:1], min(last, 1)), last + 1):
-        # A lone stone counts the whole board as its territory, which flatters the claim.
+    for at in range(max(against[-1] + 1 if against else 0, *captures[:1], min(last, 1)), last + 1):
+        # A lone stone counts the whole board as its territory, which overstates the lead.
         if steps[at].is_over or (steps[at].has_moved and steps[at].margin <= claim.margin + 1):
             return at
     return None
@@ -141,11 +138,11 @@ def _captures(captures: Sequence[tuple[Colour, list[Move]]], side: Colour) -> st
     return f"captures {won[0] if len(won) == 1 else counted(len(won), 'stone')}"
 
 
-def _ends(start: Game, end: Game, side: Colour, *, tells_kept: bool) -> str:
+def _ends_in_words(start: Game, end: Game, side: Colour, *, mentions_kept: bool) -> str:
     points = {"the left end": 0, "the right end": start.size - 1}
     held = [name for name, point in points.items() if _holds(end, side, point)]
     taken = [name for name in held if not _holds(start, side, points[name])]
-    verb, names = ("takes", taken) if taken or not tells_kept else ("keeps", held)
+    verb, names = ("takes", taken) if taken or not mentions_kept else ("keeps", held)
     return f"{verb} {'both ends' if len(names) == 2 else names[0]}" if names else ""
 
 
@@ -154,7 +151,7 @@ def _holds(game: Game, side: Colour, point: int) -> bool:
     return game.board[point] == stone or Move(point) in game.territory(side)
 
 
-def _count(game: Game, side: Colour, *, is_gain: bool = False) -> str:
+def _score_in_words(game: Game, side: Colour, *, is_gain: bool = False) -> str:
     """Returns the score in words. `is_gain` says that a mistake has improved it."""
     margin = game.margin(side)
     if not margin:

@@ -23,7 +23,7 @@ def solve(game: Game, progress: Show = lambda stage, done: None) -> Solution:
 
 
 def cost_in_words(size: int, rules: str) -> str | None:
-    """Returns what the board's table costs: nothing if it is at hand, and None if too much."""
+    """Returns the cost of building the board's table: "" if it is ready, or None if too large."""
     try:
         return str(import_module(_NOTICES).cost_in_words(size, rules))
     except RunError:

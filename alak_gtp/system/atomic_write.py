@@ -16,7 +16,7 @@ _DRAFT = re.compile(r"\.alak-[0-9a-f]+\.tmp")
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Yields a draft that takes the file's place and permissions, if the block ends well."""
+    """Yields a draft that takes the file's place and permissions, unless the block raises."""
     target = os.path.realpath(path)
     remove_abandoned_drafts(folder := os.path.dirname(target))
     with _new_draft(folder) as file:

@@ -21,7 +21,7 @@ def temporary_copy(folder: str) -> str:
 
 
 def remove_folder(folder: str | os.PathLike[str]) -> None:
-    """Removes as much of it as can be, even if a program has made parts of it read-only."""
+    """Removes all of the folder that it can, even if a program has made parts of it read-only."""
     with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
         for parent, folders, files in os.walk(folder):

@@ -20,7 +20,7 @@ class NoLocksError(OSError):
 
 @contextmanager
 def locked(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Holds the lock file `path`, or raises at once: one of the two above, or another `OSError`."""
+    """Holds the lock file `path`. It never waits, but raises `LockHeldError` or an `OSError`."""
     # A marker file in place of a real lock would outlive a killed process.
     lock = FileLock(path, timeout=0, fallback_to_soft=False)
     try:

@@ -3,9 +3,11 @@
 import os
 import sys
 
+EXECUTABLE_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # A script, ELF and Mach-O.
+
 
 def usable_cores() -> int:
-    """This process may be confined to some of the machine's."""
+    """Returns how many cores this process may use, which can be fewer than the machine has."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -26,5 +28,5 @@ def module_command(module: str) -> list[str]:
 
 
 def extra_advice(extra: str) -> str:
-    """Says how to install an extra. With Alak installed, that adds only what the extra needs."""
+    """Returns the advice to install one of the package's optional extras."""
     return f'run pip install "alak-gtp[{extra}]"'

@@ -55,5 +55,5 @@ def quoted(word: str | os.PathLike[str]) -> str:
 def shell_line(words: Iterable[str | os.PathLike[str]]) -> str:
     """Returns a command for the user to type."""
     line = " ".join(map(quoted, words))
-    # To PowerShell a line that starts with a quote is only a string, and cmd refuses its `&`.
+    # PowerShell needs `&` before a quoted program, and cmd refuses `&`. Both can run this form.
     return f"cmd /c call {line}" if line.startswith('"') else line

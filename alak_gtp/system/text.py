@@ -1,10 +1,9 @@
-"""Users' text: read however their editor saved it, and shown without being obeyed."""
+"""Reads users' text files, and prepares text for a message or a terminal."""
 
 import codecs
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from json import detect_encoding
 
 from alak_gtp.errors import InputError
 
@@ -14,8 +13,12 @@ _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 def decode(
     start: bytes, rest: Iterable[bytes] = (), *, encoding: str = "", errors: str = "strict"
 ) -> Iterator[str]:
-    """Yields the text of a file or a stream: `encoding`, or else UTF-8, 16 or 32 as it starts."""
-    return codecs.iterdecode(chain([start], rest), encoding or detect_encoding(start), errors)
+    """Yields the text of a file or a stream. Without an `encoding`, it is UTF-8, 16 or 32."""
+    if not encoding:
+        from json import detect_encoding  # Engines must start fast.
+
+        encoding = detect_encoding(start)
+    return codecs.iterdecode(chain([start], rest), encoding, errors)
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
@@ -47,13 +50,22 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def in_words(items: Sequence[object], most: int | None = None) -> str:
+    """Returns a list such as `A1, B1 and C1`. Any items after the first `most` are only counted."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > len(words):
+        words.append(f"{len(items) - len(words):,} more")
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def visible(text: str) -> str:
-    """Spells out all that is not printable, since in a transcript a no-break space may matter."""
+    """Escapes every unprintable character. In a transcript, even a no-break space may matter."""
     return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
 
 
 def printable(text: str, keep: str = "") -> str:
-    """Spells out the characters in someone's text that would command a terminal."""
+    """Escapes the characters that a terminal would act on, except those in `keep`."""
     if text.isprintable():
         return text
     return "".join(

@@ -1,4 +1,4 @@
-"""The lock with which threads take turns at an object that they share."""
+"""A lock for objects that threads share, which is safe to copy and to fork."""
 
 import os
 from _thread import RLock  # Engines must start fast, so not `threading` and `weakref`.
@@ -8,7 +8,7 @@ _locks: "set[ReferenceType[ThreadLock]]" = set()
 
 
 class ThreadLock(RLock):  # type: ignore[misc]
-    """A re-entrant lock that is free in a copy, and in a child forked while another thread held it.
+    """A re-entrant lock. A copy starts unlocked, as it does in a child forked by another thread.
 
     Taking it runs no Python code, so `Game.play` can afford to.
     """

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from alak_gtp.game.notation import RESIGN
-from alak_gtp.study.lines import in_words
 from alak_gtp.study.problems.attempts import Attempt
 from alak_gtp.study.problems.history import Changes
 from alak_gtp.study.problems.problem import Problem
 from alak_gtp.study.review import advice
-from alak_gtp.system.text import counted, printable
+from alak_gtp.system.text import counted, in_words, printable
 from alak_gtp.terminal.marks import RIGHT, WRONG, marked_board
 from alak_gtp.terminal.tables import TextTable, laid_out
 
@@ -108,7 +107,7 @@ def _failure(attempt: Attempt, engine: str) -> Iterator[str]:
     else:
         wrong = problem.answer(move)
         lines.append(f"{engine} chose {move}. {answer}")
-        lines += advice.punishment(move, wrong.line, wrong.why)
+        lines += advice.refutation_text(move, wrong.line, wrong.why)
     yield from (f"  {line}" for line in lines)
 
 
@@ -142,13 +141,8 @@ def _changes(changes: Changes, settings: str) -> Iterator[str]:
     yield f"{since}:" if any(kinds.values()) else f"{since}, no problem is fixed or broken."
     for kind, numbers in kinds.items():
         if numbers:
-            yield f"  {kind}: {_listed(numbers)}."
-
-
-def _listed(numbers: Sequence[int]) -> str:
-    shown, others = numbers[:_MOST_NUMBERS_LISTED], len(numbers) - _MOST_NUMBERS_LISTED
-    more = [f"{others:,} more"] * (others > 0)
-    return f"problem{'s' * (len(numbers) > 1)} {in_words([*shown, *more])}"
+            listed = in_words(numbers, _MOST_NUMBERS_LISTED)
+            yield f"  {kind}: problem{'s' * (len(numbers) > 1)} {listed}."
 
 
 def _attempt_json(attempt: Attempt) -> dict[str, object]:

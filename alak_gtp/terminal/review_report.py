@@ -45,8 +45,10 @@ def _lines(reviews: Sequence[GameReview], command: str, name: str | None) -> Ite
 
 def _refutations(mistakes: Sequence[Mistake]) -> Iterator[str]:
     for each in sorted(mistake.finding for mistake in mistakes):
-        yield from ("", f"Move {each.number}: {advice.charge(each)}")
-        yield from (f"  {text}" for text in advice.punishment(each.move, each.refutation, each.why))
+        yield from ("", f"Move {each.number}: {advice.describe_cost(each)}")
+        yield from (
+            f"  {text}" for text in advice.refutation_text(each.move, each.refutation, each.why)
+        )
 
 
 def _worst(by_player: Mapping[str, Sequence[Mistake]], command: str) -> Iterator[str]:
@@ -60,7 +62,7 @@ def _worst(by_player: Mapping[str, Sequence[Mistake]], command: str) -> Iterator
         for at, (played, finding) in enumerate(mistakes):
             game, number = played.before(finding.number), finding.number
             lines = marked_board(game, finding.move, [finding.best])
-            lines += advice.punishment(finding.move, finding.refutation, finding.why)
+            lines += advice.refutation_text(finding.move, finding.refutation, finding.why)
             if costs[game.size, game.rules] is not None:
                 lines.append(f'alak solve --board "{game.to_text()}"')
             lines.append(f"{command} --game {played.id} --gtp {number}")
@@ -69,9 +71,9 @@ def _worst(by_player: Mapping[str, Sequence[Mistake]], command: str) -> Iterator
             yield from (f"    {line}" for line in lines)
     for (size, rules), cost in costs.items():
         if cost is not None:
-            board = f"On {counted(size, 'point')} of {rules}, alak solve"
             wait = f"first builds a table, which takes {cost}" if cost else "answers at once"
-            yield from ("", f"{board} {wait}.")
+            board = f"{counted(size, 'point')}, {rules} rules"
+            yield from ("", f"For this board ({board}), the command alak solve {wait}.")
 
 
 def review_json(reviews: Sequence[GameReview]) -> str:
@@ -115,9 +117,9 @@ def _moves(review: GameReview) -> TextTable:
 
 def _note(finding: Finding, is_decisive: bool) -> str:
     if finding.given or not finding.is_mistake:
-        return "given" * finding.given
+        return "not chosen" * finding.given
     note = f"turns {advice.change(finding)}" if finding.changes_result else "mistake"
-    return f"{note}, for good" if is_decisive else note
+    return f"{note}, and decides the game" if is_decisive else note
 
 
 def _games(reviews: Sequence[GameReview]) -> TextTable:
@@ -146,7 +148,7 @@ def _players(players: Sequence[PlayerReview]) -> TextTable:
         ]
         for each in players
     ]
-    headers = ["Name", "Games", "Moves", "Lost a move", "Mistakes", "Results thrown"]
+    headers = ["Name", "Games", "Moves", "Loss per move", "Mistakes", "Games thrown away"]
     return TextTable("Players", headers, rows, (0,))
 
 

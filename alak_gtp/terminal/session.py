@@ -43,7 +43,7 @@ learn        learn the game in six moves
 quit         leave"""
 
 _ALIASES = {"?": "help", "exit": "quit"}
-_EXAMPLES = {
+_MISSING_ARGUMENT = {
     "save": "Name a file, as in: save game.sgf",
     "load": "Name a file, as in: load game.sgf",
     "level": "Name a level from 1 to 10, as in: level 3",
@@ -67,7 +67,7 @@ class TerminalSession:
         self._engine_failed = False
         self._own_files: set[str] = set()  # Those that `save` may replace without asking.
         self._undone: list[tuple[Game, Colour | None]] = []  # What `redo` restores, the next last.
-        self._reviewed: study.Review | None = None  # It holds until the game goes another way.
+        self._reviewed: study.Review | None = None  # Kept until the game goes another way.
         self._commands_with_text: dict[str, Callable[[str], None]] = {
             "save": lambda text: self._save(typed_path(text)),
             "load": lambda text: self._begin(load_game(typed_path(text), self._game.rules)),
@@ -98,10 +98,10 @@ class TerminalSession:
         if self._opponent and self._opponent.name == DEFAULT_ENGINE:
             self._screen.say(f"{DEFAULT_ENGINE} is very strong. For a gentle game, type level 1.")
         self._introduce()
-        self._carry_on()
+        self._show_and_let_engine_move()
         while (text := self._screen.ask(self._prompt())) is not None:
             try:
-                if not self._obey(text):
+                if not self._run_command(text):
                     break
             except IllegalMoveError as error:
                 self._screen.complain(f"{error}.")
@@ -109,7 +109,7 @@ class TerminalSession:
                 self._screen.complain(str(error))
         return not self._engine_failed
 
-    def _obey(self, text: str) -> bool:
+    def _run_command(self, text: str) -> bool:
         """Runs one typed command. Returns False if the player quits."""
         if not text or text.startswith("#"):
             return True
@@ -117,10 +117,10 @@ class TerminalSession:
         name = _ALIASES.get(word.lower(), word.lower())
         if name in self._commands_with_text:
             if not rest:
-                raise InputError(_EXAMPLES[name])
+                raise InputError(_MISSING_ARGUMENT[name])
             self._commands_with_text[name](rest[0])
         elif name not in (*self._commands, "quit"):
-            for move in _typed_moves(text, [*self._commands, *_EXAMPLES, "quit", "pass"]):
+            for move in _typed_moves(text, [*self._commands, *_MISSING_ARGUMENT, "quit", "pass"]):
                 self._play(move)
         elif rest and name != "help":
             raise InputError(f"Type {name} by itself.")
@@ -159,7 +159,7 @@ class TerminalSession:
         if self._is_over:
             self._screen.say(_AFTERWARDS)
 
-    def _carry_on(self) -> None:
+    def _show_and_let_engine_move(self) -> None:
         """Shows the board, and lets the engine answer if it is the engine's turn."""
         self._show()
         if not self._opponent or self._is_over or self._game.to_move == self._person:
@@ -193,7 +193,7 @@ class TerminalSession:
         self._game.play(move)
         self._undone.clear()
         self._screen.say(last_move(self._game, colour.title()))
-        self._carry_on()
+        self._show_and_let_engine_move()
 
     def _undo(self) -> None:
         """Takes back the person's last move, and any answer to it by the engine."""
@@ -225,7 +225,7 @@ class TerminalSession:
         self._show()
 
     def _judge_if_a_retry(self, move: Move) -> None:
-        """Any move that is no second try at a mistake ends the review."""
+        """Judges the move if it is a second try at a mistake. Any other move ends the review."""
         self._game.copy().play(move)  # An illegal move changes nothing.
         review, number = self._reviewed, len(self._game.moves) + 1
         is_retry = review and review.played.game.history[: number - 1] == self._game.history
@@ -271,7 +271,7 @@ class TerminalSession:
 
     def _level(self, text: str) -> None:
         if (name := f"level-{text}") not in BUILT_IN:
-            raise InputError(_EXAMPLES["level"])
+            raise InputError(_MISSING_ARGUMENT["level"])
         if self._opponent:
             self._opponent.close()
         else:
@@ -280,7 +280,7 @@ class TerminalSession:
         self._opponent = Opponent(name, load_engine(name, seed), Limits())
         self._engine_failed = False
         self._introduce()
-        self._carry_on()
+        self._show_and_let_engine_move()
 
     def _hint(self) -> None:
         self._require_play()
@@ -296,7 +296,7 @@ class TerminalSession:
             raise InputError("No engine is playing. Type hint for advice.")
         self._person, self._reviewed = self._game.to_move.opponent, None
         self._introduce()
-        self._carry_on()
+        self._show_and_let_engine_move()
 
     def _resign(self) -> None:
         self._require_play()
@@ -318,7 +318,7 @@ class TerminalSession:
         self._own_files.clear()
         self._undone.clear()
         self._introduce()
-        self._carry_on()
+        self._show_and_let_engine_move()
 
     def _save(self, path: str) -> None:
         if os.path.isfile(path) and os.path.getsize(path) and path not in self._own_files:

@@ -16,7 +16,7 @@ from alak_gtp.system.text import counted
 from alak_gtp.terminal.marks import marks_for
 from alak_gtp.terminal.screen import Screen
 
-_MISTAKES_SHOWN = 3  # A learner can take in a few, and a screen holds no more.
+_MISTAKES_SHOWN = 3  # More would not fit on a screen.
 
 
 class Review(NamedTuple):
@@ -40,7 +40,7 @@ def history(screen: Screen, game: Game) -> None:
 def review(screen: Screen, played: PlayedGame, person: Colour | None) -> Review:
     """Shows the worst mistakes of `person`, or of both players, and then what decided the game.
 
-    It keeps back the right moves, so that they can be looked for.
+    It does not show the best moves, so that the player can look for them.
     """
     _require_moves(played.game)
     moves = len(played.game.moves)
@@ -56,18 +56,18 @@ def review(screen: Screen, played: PlayedGame, person: Colour | None) -> Review:
     mistakes.sort(key=lambda each: (each == whole.decisive, each.severity), reverse=True)
     shown = sorted(mistakes[:_MISTAKES_SHOWN])
     for each in shown:
-        screen.say(f"\nMove {each.number}: {advice.charge(each)}", "bold")
+        screen.say(f"\nMove {each.number}: {advice.describe_cost(each)}", "bold")
         screen.show_board(played.before(each.number), marks_for(each.move))
         screen.say()
-        _punish(screen, each)
-    sound = f"{len(own) - len(mistakes)} of {'your ' * bool(person)}{counted(len(own), 'move')}"
-    screen.say(f"\nSound: {sound}. {advice.basis(whole)}")
-    if whole.decisive in shown and whole.decisive:
+        _show_refutation(screen, each)
+    moves_made = f"{'your ' * bool(person)}{counted(len(own), 'move')}"
+    screen.say(f"\nMistakes: {len(mistakes)} in {moves_made}. {advice.basis(whole)}")
+    if whole.decisive and whole.decisive in shown:
         screen.say(f"Move {whole.decisive.number} threw away the result.")
     else:
         screen.say(advice.what_decided(whole))
         if whole.decisive:
-            _punish(screen, whole.decisive)
+            _show_refutation(screen, whole.decisive)
     if mistakes:
         worst = mistakes[0].number
         screen.say(f"Type retry {worst} to look for a better move, or answer {worst} to see it.")
@@ -80,9 +80,9 @@ def judge_retry(screen: Screen, review: Review, number: int, move: Move) -> None
         with screen.busy("Judging"), open_judge() as judge:
             finding = judge.weigh(review.played.before(number), move)
     except KeyboardInterrupt:
-        raise InputError("The move is not judged, and not played.") from None
+        raise InputError("Stopped. The move has not been played.") from None
     screen.say(advice.retry_verdict(finding), "red" if finding.is_mistake else "green")
-    _punish(screen, finding)
+    _show_refutation(screen, finding)
     answer(screen, review, number)
     screen.say()
 
@@ -93,11 +93,11 @@ def answer(screen: Screen, review: Review, number: int) -> None:
     screen.show_board(review.played.before(number), marks_for(mistake.move, [mistake.best]))
     others = [each for each in mistake.good if each != mistake.best]
     also = f" Also good: {explanations.listed(others)}." if others else ""
-    screen.say(f"\nThe game had {mistake.move}. {advice.best_move(mistake)}{also}")
+    screen.say(f"\nThe move played was {mistake.move}. {advice.best_move(mistake)}{also}")
 
 
-def _punish(screen: Screen, finding: Finding) -> None:
-    for text in advice.punishment(finding.move, finding.refutation, finding.why):
+def _show_refutation(screen: Screen, finding: Finding) -> None:
+    for text in advice.refutation_text(finding.move, finding.refutation, finding.why):
         screen.say(text)
 
 

@@ -15,7 +15,7 @@ class TextTable(NamedTuple):
 
 
 def laid_out(table: TextTable) -> list[str]:
-    """Returns the table's lines, as wide as they need. Rich's own take seconds over 64 engines."""
+    """Returns the table's lines. Rich's tables are too slow: 64 engines take them seconds."""
     columns = []
     for index, column in enumerate(zip(table.headers, *table.rows, strict=True)):
         cells = [printable(cell) for cell in column]

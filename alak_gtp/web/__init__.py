@@ -3,3 +3,4 @@
 from pathlib import Path
 
 PAGE = Path(__file__).with_name("page")
+USUAL_PORT = 8411  # A browser keeps separate storage for each port, so a fixed one keeps the games.

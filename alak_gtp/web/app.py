@@ -65,7 +65,7 @@ def make_app(catalogue: Catalogue, watch: Sequence[BaseRoute] = ()) -> Starlette
 
 
 class _OwnPagesOnly:
-    """Any site can make a browser call loopback: by its own name, or from its own origin."""
+    """Refuses requests from other sites, which can reach loopback through the user's browser."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -83,7 +83,7 @@ class _OwnPagesOnly:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(
                     {
-                        "Cache-Control": "no-cache",  # An upgrade must not meet old scripts.
+                        "Cache-Control": "no-cache",  # Or old scripts would run after an upgrade.
                         "Cross-Origin-Resource-Policy": "same-origin",
                         "X-Content-Type-Options": "nosniff",
                         "X-Frame-Options": "DENY",

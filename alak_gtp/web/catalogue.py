@@ -14,7 +14,6 @@ from alak_gtp.process.errors import EngineRefusalError, ProcessError
 from alak_gtp.study.review.judge import DEFAULT_JUDGE
 
 PERSON = "person"  # What an address calls a player that is no engine.
-YOURS = "Yours"  # The group of the engines on the command line.
 DEFAULT_TIMEOUT = 30.0
 
 
@@ -74,7 +73,7 @@ class Catalogue:
             engine_class(spec.engine)  # A mistake in it shows now, in the terminal.
         if spec.name in (*self.engines, *BUILT_IN, PERSON):
             raise InputError(f"the name {spec.name!r} is taken: choose another, as NAME=COMMAND")
-        self.engines[spec.name] = ListedEngine(spec, YOURS, timeout=timeout)
+        self.engines[spec.name] = ListedEngine(spec, "Yours", timeout=timeout)
 
 
 def _ask_for_rule_sets(listed: ListedEngine) -> list[str]:

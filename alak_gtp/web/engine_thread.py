@@ -1,6 +1,6 @@
 """One engine's process, and the thread that alone talks to it.
 
-Ours run as programs too, so that one which hangs can be killed, and none holds the GIL.
+Built-in engines run as processes too, so that they can be killed and do not hold the GIL.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ class EngineThread:
                 _after_grace(lambda: self._kill_if_running(stopped))
 
     def close(self) -> Future[None]:
-        """Ends the engine after the jobs in hand, which the caller has stopped."""
+        """Ends the engine after the queued jobs, which the caller has stopped."""
         closed = self._thread.submit(self._close_engine)
         self._thread.shutdown(wait=False)
         return closed
@@ -69,7 +69,7 @@ class EngineThread:
             if self._running is stopped and self._engine:
                 self._was_killed = True
                 self._engine.abort()
-        self.stop(stopped)  # A job that was only starting its engine has another by now.
+        self.stop(stopped)  # Try again later, in case the job was still starting its engine.
 
     def _close_engine(self) -> None:
         engine, self._engine, self._was_killed = self._engine, None, False

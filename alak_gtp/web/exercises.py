@@ -1,17 +1,17 @@
-"""Problems for a page, and what it is told of an answer to a problem or of a retried mistake."""
+"""Makes problems for the page, and judges its answers to problems and to retried mistakes."""
 
 from collections.abc import Callable, Collection
 
 from alak_gtp.errors import RunError
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import Move
-from alak_gtp.study.lines import in_words
-from alak_gtp.study.problems.making import likeness, make_problems
+from alak_gtp.study.problems.making import make_problems, symmetry_key
 from alak_gtp.study.problems.problem import explained_answer
 from alak_gtp.study.problems.sets import parse_problems, problems_to_sgf
 from alak_gtp.study.review import advice
 from alak_gtp.study.review.findings import Finding
 from alak_gtp.study.review.judge import Judge
+from alak_gtp.system.text import in_words
 from alak_gtp.web.games import moves_of
 from alak_gtp.web.messages import Problem, Verdict
 from alak_gtp.web.sgf_transfer import reading_one_game
@@ -30,10 +30,10 @@ def new_problem(difficulty: int, seen: Collection[str], stop: Callable[[], bool]
             raise RunError("the problem is no longer wanted")
 
     size = next((size for most, size in _SIZES.items() if difficulty <= most), _LARGEST_SIZE)
-    known = {likeness(Game.from_text(position)) for position in seen}
+    known = {symmetry_key(Game.from_text(position)) for position in seen}
     for count in _BATCHES:
         made = make_problems(count, size, difficulty=difficulty, progress=check_for_stop)
-        if unseen := [each for each in made if likeness(each.game) not in known]:
+        if unseen := [each for each in made if symmetry_key(each.game) not in known]:
             break
     nearest = min(unseen or made, key=lambda each: abs((each.difficulty or 0) - difficulty))
     return problems_to_sgf([nearest])
@@ -56,7 +56,10 @@ def problem_in(sgf: str) -> Problem:
 def problem_verdict(sgf: str, move: Move, judge: Judge) -> Verdict:
     problem = next(parse_problems(sgf))
     answer = explained_answer(problem, move, judge)
-    words = [f"{advice.subject(move)} {'is right' if answer.is_right else 'fails'}.", answer.why]
+    words = [
+        f"{advice.sentence_start(move)} {'is right' if answer.is_right else 'fails'}.",
+        answer.why,
+    ]
     end = problem.game
     for each in (move, *answer.line):
         end.play(each)

@@ -36,8 +36,8 @@ def game_in_play(moves: Moves) -> Game:
     return game
 
 
-def stretches(moves: Moves) -> list[tuple[Game, list[int]]]:
-    """Returns the games into which setup stones cut a line, each with the rows of its moves."""
+def split_at_setups(moves: Moves) -> list[tuple[Game, list[int]]]:
+    """Splits a line into games wherever stones are set up. Each has the rows of its moves."""
     found: list[tuple[Game, list[int]]] = []
     for row, (game, step) in enumerate(_replay(moves)):
         rows = found.pop()[1] if found and not step.setup else []

@@ -31,14 +31,14 @@ class EngineChoice(TypedDict):
     name: str
     group: str
     rating: int | None
-    isProgram: bool  # Then it may not play every rule set, and must be asked.
+    isProgram: bool  # An outside program may not play every rule set, so the page asks.
 
 
 class Lesson(TypedDict):
     title: str
     task: str
     answer: str
-    showsScore: bool  # Not before the lesson that defines its words.
+    showsScore: bool  # False until the lesson that explains the score.
     game: Moves
 
 
@@ -150,7 +150,7 @@ class Problem(TypedDict):
     title: str
     difficulty: int | None
     isExact: bool
-    judge: str  # The search that its answers rest on, if they rest on one.
+    judge: str  # If the answers are estimates, the search that made them.
     rightMoves: list[str]
 
 
@@ -173,7 +173,7 @@ class RecordNode(TypedDict):
     glyph: NotRequired[str]  # The record's opinion of the move, such as `!` or `?!`.
     markup: NotRequired[list[Markup]]
     fault: NotRequired[str]  # Why it cannot be played. Its step then changes nothing.
-    unplayed: NotRequired[str]  # The move that such a node holds.
+    unplayed: NotRequired[str]  # The move of a node that has a `fault`.
     isPastLimit: NotRequired[bool]  # Its line is too long for the board to show it.
 
 
@@ -187,7 +187,7 @@ class GameRecord(TypedDict):
     white: str
     result: str
     opening: int  # How many moves the players were given.
-    details: dict[str, str]  # Such as the event and the date, by what to call them.
+    details: dict[str, str]  # Such as the event and the date, by their labels.
     warning: str
     nodes: Annotated[list[RecordNode], Field(min_length=1, max_length=MAX_TOKENS)]
 

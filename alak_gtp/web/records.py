@@ -100,17 +100,17 @@ def _play(
 ) -> Game | None:
     """Gives an entry its step, and returns the game after it, or None if it cannot be played."""
     if not game:
-        return _mark(entry, node, grid, "This follows a move that cannot be played.")
+        return _mark_unplayable(entry, node, grid, "This follows a move that cannot be played.")
     try:
         step = step_from(node, game, grid, played)
         text, game = step_text(step, game), take_step(game, step)
     except InputError as error:
-        return _mark(entry, node, grid, f"{error}.")
+        return _mark_unplayable(entry, node, grid, f"{error}.")
     entry["step"] = text
     return game
 
 
-def _mark(entry: RecordNode, node: SgfNode, grid: Grid, fault: str) -> Game | None:
+def _mark_unplayable(entry: RecordNode, node: SgfNode, grid: Grid, fault: str) -> Game | None:
     entry["fault"] = fault
     with suppress(PropertyError):
         if move := move_of(node, grid):

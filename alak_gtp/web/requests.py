@@ -11,7 +11,6 @@ from pydantic import Base64Bytes, BaseModel, Field
 from alak_gtp.engine.interface import DEFAULT_SECONDS, Choice, Limits
 from alak_gtp.engine.registry import DEFAULT_ENGINE
 from alak_gtp.game.clock import Clock, TimeControl
-from alak_gtp.game.game import Game
 from alak_gtp.game.notation import Colour
 from alak_gtp.gtp.controller.gtp_engine import GtpEngine
 from alak_gtp.play.opponent import Opponent
@@ -20,9 +19,9 @@ from alak_gtp.study.explanations import hint
 from alak_gtp.study.review import findings
 from alak_gtp.study.review.games import PlayedGame
 from alak_gtp.study.review.judge import DEFAULT_JUDGE, DEFAULT_MOVE_SECONDS, Judge
-from alak_gtp.web.catalogue import YOURS, Catalogue, ListedEngine
+from alak_gtp.web.catalogue import Catalogue, ListedEngine
 from alak_gtp.web.exercises import new_problem, problem_in, problem_verdict, retry_verdict
-from alak_gtp.web.games import game_in_play, game_of, positions, stretches
+from alak_gtp.web.games import game_in_play, game_of, positions, split_at_setups
 from alak_gtp.web.messages import (
     Analysis,
     Candidate,
@@ -43,7 +42,7 @@ ANALYSIS_SECONDS = 60.0
 ANALYST = "analyst"
 ROLES = (*Colour, ANALYST)  # A tab has one engine at a time in each.
 
-_LEVEL_SECONDS = 10.0  # A level ends its own search, and its rating assumes that it may.
+_LEVEL_SECONDS = 10.0  # Ample, since a level has its own limit and was rated at that.
 _LINE_MOVES = 12
 _Name = Annotated[str, Field(max_length=1000)]
 _Seconds = Annotated[float, Field(ge=0, lt=1e6)]
@@ -51,7 +50,7 @@ _Update = TypeVar("_Update")
 
 
 class Channel(NamedTuple, Generic[_Update]):
-    """What a request has of its tab while it is being answered."""
+    """A request's link to its tab, while it is being answered."""
 
     send_update: Callable[[_Update], None]
     is_cancelled: Callable[[], bool]
@@ -104,7 +103,7 @@ class ReadRequest(PlainRequest):
 
 
 class SaveRequest(PlainRequest):
-    """Writes one game's SGF. `addsResult` gives a finished game its count, if it has no result."""
+    """Writes one game's SGF. `addsResult` scores a finished game that has no result."""
 
     record: GameRecord
     addsResult: bool = False
@@ -172,7 +171,7 @@ class AnalyseRequest(EngineRequest):
 
 
 class ReviewRequest(EngineRequest):
-    """A review. It streams each finding, and answers with the decisive one, known only then."""
+    """Streams a finding for each move. The answer is the decisive one, known only at the end."""
 
     opening: int = 0
     result: _Name = ""
@@ -180,13 +179,12 @@ class ReviewRequest(EngineRequest):
     def answer(
         self, page: Channel[Finding], listed: ListedEngine, engine: GtpEngine
     ) -> list[Finding]:
-        games, judge = stretches(self.game), _judge(page, engine)
-        is_rough = listed.group == YOURS and _lacks_margins(engine, games[0][0])
+        games, judge = split_at_setups(self.game), _judge(page, engine)
         opening, decisive = self.opening, []
 
         def report(rows: list[int], finding: findings.Finding) -> None:
             row = rows[finding.number - 1]
-            page.send_update(_finding(finding) | {"index": row, "isRough": is_rough})
+            page.send_update(_finding(finding) | {"index": row, "isRough": judge.is_rough})
 
         for game, rows in games:
             is_last = game is games[-1][0]
@@ -195,7 +193,7 @@ class ReviewRequest(EngineRequest):
             opening = max(opening - len(rows), 0)
             if is_last and (found := review.decisive):
                 row, marked = rows[found.number - 1], _finding(found, is_decisive=True)
-                decisive.append(marked | {"index": row, "isRough": is_rough})
+                decisive.append(marked | {"index": row, "isRough": judge.is_rough})
         return decisive
 
 
@@ -270,13 +268,6 @@ def _finding(finding: findings.Finding, *, is_decisive: bool = False) -> Finding
 
 def _judge(page: Channel[Any], engine: GtpEngine) -> Judge:
     return Judge(engine, Limits(DEFAULT_MOVE_SECONDS, stop=page.is_cancelled), engine.name)
-
-
-def _lacks_margins(engine: GtpEngine, game: Game) -> bool:
-    """Returns True if the engine values moves by their win rates alone."""
-    empty, limits = Game(game.size, game.rules), Limits(DEFAULT_MOVE_SECONDS)
-    candidates = engine.analyse(empty, limits, lambda _: None).candidates
-    return not any(math.isfinite(each.margin) for each in candidates)
 
 
 def _analysis(choice: Choice) -> Analysis:

@@ -8,10 +8,10 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from alak_gtp.errors import InputError
+from alak_gtp.web import USUAL_PORT
 from alak_gtp.web.sgf_transfer import MAX_FILE_BYTES
 
 HOST = "127.0.0.1"
-USUAL_PORT = 8411  # The browser keeps its last game by port, so it pays to come back to one.
 
 
 def listen(port: int | None) -> socket.socket:

@@ -49,7 +49,7 @@ def list_games(data: bytes, report: Callable[[ListedGames], None], stop: Callabl
 
 @contextmanager
 def reading_one_game() -> Iterator[None]:
-    """Removes the place from a fault in a listed game, since it is not the place in the file."""
+    """Drops the line and column from an error, since they count within one game, not the file."""
     try:
         yield
     except InputError as error:

@@ -23,7 +23,7 @@ def step_text(step: Step, game: Game) -> str:
     parts = []
     if step.setup:
         game = step.setup
-        parts.append(f"set:{position_text(game).replace(',', ';')}")  # Commas part the steps.
+        parts.append(f"set:{position_text(game).replace(',', ';')}")  # Commas separate steps.
     turn = game.to_move
     if step.move:
         colour, move = step.move
@@ -54,7 +54,7 @@ def parse_step(text: str, game: Game) -> Step:
 
 
 def take_step(game: Game, step: Step) -> Game:
-    """Returns the game after a step. That is `game` itself, changed, after a plain move."""
+    """Returns the game after a step. A plain move changes `game` in place."""
     game = step.setup.copy() if step.setup else game
     if step.move:
         game.play_as(*step.move)

@@ -45,7 +45,7 @@ class Tab:
         sender = asyncio.create_task(self._send_all())
         try:
             while (message := await self._socket.receive())["type"] == "websocket.receive":
-                self._take(_Envelope.model_validate_json(message.get("text") or ""))
+                self._receive(_Envelope.model_validate_json(message.get("text") or ""))
         except ValidationError:
             await self._socket.close(_NOT_UNDERSTOOD, "That is not a request.")
         finally:
@@ -55,7 +55,7 @@ class Tab:
             closings = [asyncio.wrap_future(thread.close()) for thread in self._threads.values()]
             await asyncio.shield(asyncio.gather(*closings))
 
-    def _take(self, envelope: _Envelope) -> None:
+    def _receive(self, envelope: _Envelope) -> None:
         if cancel := self._cancellers.pop(envelope.id, None):
             cancel()
         if envelope.kind != "withdraw":

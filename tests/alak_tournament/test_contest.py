@@ -71,7 +71,7 @@ def test_each_night_plays_the_new_and_the_changed_and_only_those(entries):
     [
         ({"ada.c": BROKEN}, "does not build"),
         ({"ada.c": ILLEGAL}, "Z9"),
-        ({"ada.zip": {"../a.c": GOOD}}, "points outside"),
+        ({"ada.zip": {"../a.c": GOOD}}, "leads outside"),
         ({"ada/notes.txt": "to do"}, "does not build"),
     ],
 )

@@ -178,7 +178,9 @@ def test_a_retry_that_loses_a_point_is_accepted_and_says_so(page, visit, expect)
     visit("#analyse?size=9&moves=A1,F1,H1,G1,C1&opening=4&review=yes")
     press(page, "Retry the mistakes")
     play(page, "D1")
-    expect(page.locator("#status.good")).to_contain_text("D1 will do, though it loses 1 point.")
+    expect(page.locator("#status.good")).to_contain_text(
+        "D1 is good enough, though it loses 1 point."
+    )
 
 
 def test_each_mistake_says_why_and_its_line_is_played_as_a_variation(page, visit, expect):

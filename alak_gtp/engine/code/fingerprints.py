@@ -1,4 +1,4 @@
-"""Digests an engine's code: its files' contents, and neither their names nor their dates."""
+"""Hashes the contents of an engine's code. A file's date makes no difference."""
 
 import hashlib
 import re
@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from alak_gtp.engine.code.imports import language_of
+from alak_gtp.engine.code.imports import script_language
 from alak_gtp.engine.code.patterns import watched_files
 from alak_gtp.engine.code.sources import code_files, yardstick
-from alak_gtp.engine.source import read_sources
+from alak_gtp.engine.source import Sources, read_sources
 from alak_gtp.engine.spec import EngineSpec
 
 _ARCHIVES = (".jar", ".pyz", ".zip")
@@ -19,29 +19,30 @@ _BUILD_STAMP = re.compile(rb"(?im)^(#|Created-By|Buil[dt]-|Bnd-LastModified).*\n
 _MAX_METADATA_BYTES = 2**20
 
 
-def fingerprint(spec: EngineSpec) -> str:
+def fingerprint(spec: EngineSpec, sources: Sources | None = None) -> str:
+    """Returns a hash of the engine's code. Give `sources` if they have been read already."""
     if spec.source_text:
-        return _source_fingerprint(spec)
+        return _source_fingerprint(spec, sources or read_sources(spec))
     files = code_files(spec)
     digest = hashlib.sha256(yardstick(spec).encode())
-    # Release 2 followed no imports. Without this mark, a script that gains a missing module would
-    # still match its stored fingerprint when that is read as release 2's.
-    if any(map(language_of, files)):
+    # A stored fingerprint is also compared with release 2's kind, which ignores imports. This mark
+    # keeps the two kinds apart, or else a module that a script later gains could go unnoticed.
+    if any(map(script_language, files)):
         digest.update(b"with its imports")
     for file in files:
         digest.update(_archive_digest(file) or file_digest(file))
     return digest.hexdigest()
 
 
-def _source_fingerprint(spec: EngineSpec) -> str:
-    digest, folder = read_sources(spec).digest, Path(spec.working_folder)
+def _source_fingerprint(spec: EngineSpec, sources: Sources) -> str:
+    digest, folder = sources.digest, Path(spec.working_folder)
     files = [file for pattern in spec.watch for file in watched_files(folder, pattern)]
     watched = b"".join(map(file_digest, files))
     return hashlib.sha256(digest.encode() + watched).hexdigest() if watched else digest
 
 
 def file_digest(path: Path) -> bytes:
-    """Returns its SHA-256, or nothing if it cannot be read."""
+    """Returns the file's SHA-256, or nothing if it cannot be read."""
     with suppress(OSError), open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
     return b""

@@ -1,6 +1,6 @@
 """Finds the files that a Python or JavaScript program imports, without running it.
 
-Patterns read the source, and no parser, since it may be written for another version than ours.
+It uses regular expressions rather than a parser, since the code may be for another Python version.
 """
 
 import os
@@ -22,17 +22,18 @@ _IMPORT_CALL = re.compile(r"""(?:import_module|__import__)\(\s*+["']([\w.]++)["'
 def with_imports(
     files: Iterable[Path], python_path: list[Path], installed: Collection[str] = ()
 ) -> list[Path]:
-    """Returns `files`, and all that they import from beside them or `python_path`, directly or not.
+    """Returns `files`, and every file that they import, directly or not.
 
-    A file beside them does not count if it has the name of an `installed` module, which hides it.
+    It looks beside them and on `python_path`. Modules named in `installed` are not looked for,
+    since Python would find the installed ones first.
     """
     found = list(filter(os.path.isfile, files))
-    scripts = [file for file in found if language_of(file) == "python"]
+    scripts = [file for file in found if script_language(file) == "python"]
     beside = [each.parent for file in scripts for each in (file.resolve(), file)]
     # A plug-in's neighbours in site-packages are libraries, and not its code.
     folders = [each for each in dict.fromkeys(beside + python_path) if each.name != "site-packages"]
     for file in found:  # The list grows as it is read.
-        if language := language_of(file):
+        if language := script_language(file):
             source = start_of(file, MAX_FILE_BYTES).decode(errors="replace")
             imported = (
                 python_imports(source, file.parent, folders, installed)
@@ -43,8 +44,8 @@ def with_imports(
     return found
 
 
-def language_of(file: Path) -> str:
-    """Returns `python`, `node` or nothing, going by its suffix or else its `#!` line."""
+def script_language(file: Path) -> str:
+    """Returns `python`, `node` or nothing, going by the file's suffix or else its `#!` line."""
     if (suffix := file.suffix.lower()) in (".py", ".pyw", *_JAVASCRIPT):
         return "node" if suffix in _JAVASCRIPT else "python"
     named = re.match(rb"#!.*\b(python|node)", start_of(file, 256))
@@ -52,7 +53,7 @@ def language_of(file: Path) -> str:
 
 
 def start_of(path: Path, size: int) -> bytes:
-    """Returns up to `size` bytes of it, or nothing if it cannot be read."""
+    """Returns up to `size` bytes of the file, or nothing if it cannot be read."""
     with suppress(OSError), open(path, "rb") as file:
         return file.read(size)
     return b""

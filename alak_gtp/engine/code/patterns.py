@@ -24,15 +24,15 @@ def matched_files(folder: Path, pattern: str) -> list[Path]:
 
 
 def watched_files(folder: Path, pattern: str) -> list[Path]:
-    """Returns the matches that are no debris. What the pattern spells out always counts."""
-    spelled = takewhile(lambda part: not re.search(r"[*?[]", part), Path(pattern).parts)
-    depth = len(folder.joinpath(*spelled).parts)
+    """Returns the matches that are not debris. A name that the pattern gives in full is kept."""
+    literal = takewhile(lambda part: not re.search(r"[*?[]", part), Path(pattern).parts)
+    depth = len(folder.joinpath(*literal).parts)
 
     @cache
-    def counts(path: Path) -> bool:
-        return len(path.parts) <= depth or (counts(path.parent) and not _is_debris(path))
+    def is_watched(path: Path) -> bool:
+        return len(path.parts) <= depth or (is_watched(path.parent) and not _is_debris(path))
 
-    return list(filter(counts, matched_files(folder, pattern)))
+    return list(filter(is_watched, matched_files(folder, pattern)))
 
 
 def _is_debris(path: Path) -> bool:

@@ -14,6 +14,7 @@ from alak_gtp.engine.python_file import EngineFile
 from alak_gtp.engine.registry import BUILT_IN, DEFAULT_ENGINE, ENTRY_POINT_GROUP, engine_names
 from alak_gtp.engine.spec import EngineSpec
 from alak_gtp.process.locating import locate, program_name
+from alak_gtp.system.machine import EXECUTABLE_STARTS
 
 _INTERPRETER = re.compile(
     r"(python|pypy|node|deno|bun|ruby|perl|lua|julia|php|(ba|da|z)?sh)[0-9.]*"
@@ -33,7 +34,7 @@ def code_files(spec: EngineSpec) -> list[Path]:
 
 
 def yardstick(spec: EngineSpec) -> str:
-    """Returns `random` or `greedy` if it is one of them, or else nothing."""
+    """Returns the engine's name if it is `random` or `greedy`, which fix the ratings' scale."""
     engine, command = spec.engine, spec.command
     if len(command) > 2 and (program_name(command[0]), command[1]) == ("alak", "gtp"):
         engine = command[2]
@@ -41,7 +42,7 @@ def yardstick(spec: EngineSpec) -> str:
 
 
 def served_engine(spec: EngineSpec) -> str | None:
-    """Returns the engine that `alak gtp` runs for it, or None if it is another program."""
+    """Returns the engine that `alak gtp` runs for this spec, or None for another program."""
     if {"alak", "alak_gtp"}.isdisjoint(map(program_name, spec.command[:4])):
         return spec.engine
     known = engine_names()
@@ -50,7 +51,7 @@ def served_engine(spec: EngineSpec) -> str | None:
 
 
 def weights_files(spec: EngineSpec, folder: Path) -> list[Path]:
-    """Returns the files that a `weights` option names, in `options` or as an argument of ours."""
+    """Returns the files that a `weights` option names, in `options` or after `alak gtp`."""
     words = [f"{name}={value}" for name, value in spec.options.items()]
     words += spec.command if served_engine(spec) else ()
     found = (re.fullmatch(r"(?:--option=)?weights=(.+)", word) for word in words)
@@ -93,7 +94,7 @@ def _own_code(spec: EngineSpec, folder: Path) -> list[Path]:
     files = []
     if name := served_engine(spec):
         files += _served_files(name, folder, python_path)
-    # Our own launcher holds only the path of its Python, but a wrapper around it is code.
+    # The `alak` script is not the engine's code, but any wrapper that runs it is.
     if spec.command and program_name(spec.command[0]) != "alak":
         files += _program_files(spec, folder, python_path)
     return files
@@ -123,9 +124,9 @@ def _served_files(name: str, folder: Path, python_path: list[Path]) -> list[Path
 
 
 def _is_code(file: Path) -> bool:
-    """Judges by its name or content, since some file systems mark every file executable."""
-    magic = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
-    return bool(_CODE_SUFFIX.fullmatch(file.suffix.lower())) or start_of(file, 4).startswith(magic)
+    """Goes by the suffix or the content, since some file systems mark every file executable."""
+    has_code_suffix = bool(_CODE_SUFFIX.fullmatch(file.suffix.lower()))
+    return has_code_suffix or start_of(file, 4).startswith(EXECUTABLE_STARTS)
 
 
 def _package_of(module: str) -> list[Path]:

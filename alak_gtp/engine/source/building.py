@@ -5,34 +5,25 @@ import json
 import os
 import stat
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from alak_gtp.engine.source.cache import RECORD, builds_folder, locked_build, remove_unused_builds
+from alak_gtp.engine.source.contents import Files
+from alak_gtp.engine.source.languages import OUTPUT, with_java_names
+from alak_gtp.engine.source.manifest import Recipe, Words
 from alak_gtp.engine.source.naming import suffix_of
-from alak_gtp.engine.source.reading import Files, Sources, SourceSpec, read_sources
-from alak_gtp.engine.source.recipes import (
-    OUTPUT,
-    Recipe,
-    Words,
-    completed,
-    recipe_for,
-    with_java_names,
-)
-from alak_gtp.engine.source.steps import BuildRun, statuses
+from alak_gtp.engine.source.reading import Sources, SourceSpec, read_sources
+from alak_gtp.engine.source.recipes import completed, recipe_for
+from alak_gtp.engine.source.steps import BuildRun, file_statuses
 from alak_gtp.engine.source.toolchains import find_program, sandbox_for
 from alak_gtp.errors import InputError
 from alak_gtp.process.confinement import Sandbox
 from alak_gtp.system.atomic_write import replacing
 from alak_gtp.system.folders import remove_folder
-from alak_gtp.system.machine import cache_folder
 from alak_gtp.system.text import printable
-
-KEPT_DAYS = 30  # A build that has not been used for so long is removed.
-_RECORD = "build.json"  # It is written last, so a build without one was cut short.
-_LOCK_POLL_SECONDS = 0.05
 
 
 class Build(NamedTuple):
@@ -54,34 +45,35 @@ class BuildError(InputError):
         return f"{self.args[0]}\n{self.log}".rstrip()
 
 
-def build(spec: SourceSpec) -> Build:
-    """Returns its build, from the cache if that has it. Any number of processes may ask at once.
+def build(spec: SourceSpec, sources: Sources | None = None) -> Build:
+    """Builds the engine, or finds its build in the cache. Many processes may call this at once.
 
+    Give `sources` if they have been read already.
     Raises `BuildError`, or a plain `InputError` if the sources are refused or cannot be confined.
-    A failure is not cached, since the cause may be this machine's.
+    A failure is not cached, since the cause may be a missing tool that is installed later.
     """
-    sources = read_sources(spec)
+    sources = sources or read_sources(spec)
     sandbox = sandbox_for(spec.working_folder, builds=True) if spec.confine else None
     files = with_java_names(sources.files)
-    with _failing(spec):
+    with _as_build_error(spec):
         recipe = recipe_for(files)
-        place = Path(cache_folder(), "builds", _key(sources, recipe, sandbox)).absolute()
+        place = builds_folder() / _key(sources, recipe, sandbox)
     if found := _cached(place):
         return found
     run = BuildRun(place / "files", sandbox)
-    with _failing(spec, run), _turn_at(place):
+    with _as_build_error(spec, run), locked_build(place):
         if found := _cached(place):
             return found
-        _remove_unused(place.parent)
+        remove_unused_builds()
         try:
-            return _built(place, files, recipe, run)
+            return _run_build(place, files, recipe, run)
         except BaseException:
             remove_folder(place)
             raise
 
 
 @contextmanager
-def _failing(spec: SourceSpec, run: BuildRun | None = None) -> Iterator[None]:
+def _as_build_error(spec: SourceSpec, run: BuildRun | None = None) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
@@ -90,7 +82,10 @@ def _failing(spec: SourceSpec, run: BuildRun | None = None) -> Iterator[None]:
 
 
 def _key(sources: Sources, recipe: Recipe, sandbox: Sandbox | None) -> str:
-    """Covers the compiler, and confinement: a build without it may have read anything."""
+    """Returns the build's name in the cache.
+
+    Confined and unconfined builds are kept apart, since an unconfined one could read any file.
+    """
     programs = [find_program(step[0], sandbox) for step in recipe.steps]
     tools = [(os.path.realpath(at), os.path.getmtime(at)) for at in programs if os.path.isabs(at)]
     parts = (sources.digest, recipe, tools, bool(sandbox), sys.platform, sys.version_info[:2])
@@ -99,44 +94,30 @@ def _key(sources: Sources, recipe: Recipe, sandbox: Sandbox | None) -> str:
 
 def _cached(place: Path) -> Build | None:
     try:
-        command, engine, size, log = json.loads((place / _RECORD).read_bytes())
-        os.utime(place / _RECORD)
+        command, engine, size, log = json.loads((place / RECORD).read_bytes())
+        os.utime(place / RECORD)
     except (OSError, ValueError):
         return None
     folder = place / "files"
     return Build(str(folder), tuple(command), engine, size, log) if folder.is_dir() else None
 
 
-@contextmanager
-def _turn_at(place: Path) -> Iterator[None]:
-    from alak_gtp.system.locks import LockHeldError, locked  # It is slow to import.
-
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as held:
-        while True:
-            with suppress(LockHeldError):
-                held.enter_context(locked(place.with_suffix(".lock")))
-                break
-            time.sleep(_LOCK_POLL_SECONDS)
-        yield
-
-
-def _built(place: Path, files: Files, recipe: Recipe, run: BuildRun) -> Build:
+def _run_build(place: Path, files: Files, recipe: Recipe, run: BuildRun) -> Build:
     remove_folder(place)
     (folder := place / "files").joinpath(OUTPUT).mkdir(parents=True)
     Sources(files).copy_to(folder)
-    before = {name: status.st_mtime_ns for name, status in statuses(folder)}
+    before = {name: status.st_mtime_ns for name, status in file_statuses(folder)}
     for step in recipe.steps:
         run.run(step)
     made = {
         name: status
-        for name, status in sorted(statuses(folder))
+        for name, status in sorted(file_statuses(folder))
         if stat.S_ISREG(status.st_mode) and status.st_mtime_ns != before.get(name)
     }
     programs = [name for name, status in made.items() if _is_program(name, status)]
     recipe = completed(recipe, files, programs, list(made))
     result = Build(str(folder), recipe.command, recipe.engine, run.built_size(), run.log)
-    with replacing(place / _RECORD) as file:
+    with replacing(place / RECORD) as file:
         file.write(json.dumps(result[1:]).encode())
     return result
 
@@ -144,15 +125,3 @@ def _built(place: Path, files: Files, recipe: Recipe, run: BuildRun) -> Build:
 def _is_program(name: str, status: os.stat_result) -> bool:
     is_library = suffix_of(name) in (".so", ".dylib", ".dll", ".jar")
     return suffix_of(name) == ".exe" or (bool(status.st_mode & stat.S_IXUSR) and not is_library)
-
-
-def _remove_unused(builds: Path) -> None:
-    from alak_gtp.system.locks import LockHeldError, locked
-
-    oldest = time.time() - KEPT_DAYS * 24 * 3600
-    for record in builds.glob(f"*/{_RECORD}"):
-        with suppress(OSError, LockHeldError):
-            if record.stat().st_mtime < oldest:
-                with locked(record.parent.with_suffix(".lock")):
-                    record.unlink()
-                    remove_folder(record.parent)

@@ -1,4 +1,4 @@
-"""Splits the one zip in which a learning system exports a whole class into its submissions."""
+"""Splits a whole class's zip, as a learning system exports it, into the students' submissions."""
 
 import os
 from collections import defaultdict
@@ -19,7 +19,7 @@ def entries_of(path: str, folder: str | os.PathLike[str] = ".") -> list[str]:
 
 
 def submissions(members: list[Member], prefix: str = "") -> dict[str, list[Member]]:
-    """Groups the members by student, and gives each the name that its student gave it."""
+    """Groups the files by student, and restores the names that the students gave them."""
     groups: dict[str, list[Member]] = defaultdict(list)
     folders = set()
     for member in members:
@@ -38,5 +38,5 @@ def submissions(members: list[Member], prefix: str = "") -> dict[str, list[Membe
             groups[top].append(member._replace(name=top))
     if len(groups) == 1 and folders and not owner_of(top := folders.pop()):
         return submissions(groups[top], f"{prefix}{top}/")
-    # A SPEC is read without the spaces at its end.
+    # Parsing a SPEC strips its trailing spaces, so a key must have none.
     return {(prefix + key).rstrip(): group for key, group in groups.items()}

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
+from alak_gtp.engine.source.contents import MANIFEST, Files
 from alak_gtp.engine.source.naming import LANGUAGES, suffix_of
-from alak_gtp.engine.source.reading import SETTINGS, Files
 from alak_gtp.errors import InputError
+from alak_gtp.system.text import in_words
 
 _MAINS = {
     "C": rb"(?m)(\bint\s+|\bvoid\s+|^)main\s*\(",
@@ -17,10 +18,11 @@ _MAINS = {
 _COMMENT_OR_TEXT = re.compile(rb'//.*|/\*[\s\S]*?(\*/|\Z)|"(\\.|[^"\\\n])*"?')
 _ENGINE_CLASS = re.compile(rb"(?m)^class\s+\w+\s*\([^)]{0,200}Engine\b")
 _IMPORT = re.compile(rb"(?m)^[ \t]*(?:import|from|export|\}).*|\brequire\(.*")
-_SIDELINE = re.compile(
+_TEST_OR_EXTRA = re.compile(
     r"(^|[/_.-])(?i:tests?|bench\w*|examples?|node_modules|previous|old|backup|build)[/_.-]|Tests?\."
 )
 _USUAL_STEMS = ("engine", "main", "__main__", "index", "bot", "player")
+_MOST_LISTED = 6
 
 
 def language_of(name: str) -> str | None:
@@ -33,7 +35,7 @@ def code_of(source: bytes) -> bytes:
 
 
 def has_main(name: str, files: Files) -> bool:
-    """Returns whether a program can start at this file, as one can at any script."""
+    """Returns whether the file has a `main` function. A script needs none."""
     pattern = _MAINS.get(language_of(name) or "")
     return not pattern or bool(re.search(pattern, code_of(files[name])))
 
@@ -52,16 +54,17 @@ def entry_point(files: Files) -> str:
     if not code:
         raise InputError(
             "it holds no C, C++, Rust, Java, JavaScript or Python, only "
-            f"{_listed(sorted(files))}. Pack sources in a zip, or add an {SETTINGS}"
+            f"{in_words(sorted(files), _MOST_LISTED)}. Use a zip for an archive, or add an "
+            f"{MANIFEST} that gives `build` and `command`"
         )
     speaking = {language_of(name) for name in code if _speaks_gtp(files[name])}
     scripts = (files[name] for name in code if language_of(name) not in _MAINS)
     imports = b" ".join(line for script in scripts for line in _IMPORT.findall(script))
     imported = set(re.findall(r"[\w-]+", imports.decode(errors="replace")))
-    found = narrowed(
+    found = narrow_down(
         code,
         lambda name: has_main(name, files),
-        lambda name: not _SIDELINE.search(name),
+        lambda name: not _TEST_OR_EXTRA.search(name),
         lambda name: language_of(name) in speaking or _subclasses_engine(files[name]),
         lambda name: language_of(name) in _MAINS or _subclasses_engine(files[name]),
         lambda name: language_of(name) in _MAINS or stem_of(name) not in imported,
@@ -69,19 +72,23 @@ def entry_point(files: Files) -> str:
         lambda name: _speaks_gtp(files[name]),
         lambda name: "/" not in name,
     )
-    return only(found, "it could start at")
+    return only_candidate(found, "several files could be the main one")
 
 
-def narrowed(names: list[str], *tests: Callable[[str], bool]) -> list[str]:
+def narrow_down(names: list[str], *tests: Callable[[str], bool]) -> list[str]:
     """Keeps the names that pass each test in turn, and skips a test that none passes."""
     for test in tests:
         names = list(filter(test, names)) or names
     return names
 
 
-def only(names: list[str], complaint: str) -> str:
+def only_candidate(names: list[str], problem: str) -> str:
+    """Returns the one name, or raises an `InputError` that starts with `problem`."""
     if len(names) > 1:
-        raise InputError(f"{complaint} any of {_listed(names)}: say which in an {SETTINGS}")
+        raise InputError(
+            f"{problem}: {in_words(names, _MOST_LISTED)}. Remove the others, or add an "
+            f"{MANIFEST} that says how to build and run the engine"
+        )
     return names[0]
 
 
@@ -99,8 +106,3 @@ def _subclasses_engine(source: bytes) -> bool:
 
 def _speaks_gtp(source: bytes) -> bool:
     return b"genmove" in source
-
-
-def _listed(names: Iterable[str], most: int = 6) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" * (len(names) > most))

@@ -16,14 +16,14 @@ from alak_gtp.engine.debris import holds_results, is_debris_name
 from alak_gtp.errors import InputError
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # Flags of a zip's member.
-# A virtual environment holds the first, and the folders of Cargo and CMake the others.
+# Files that mark a folder as generated: by venv, Cargo and CMake.
 GENERATED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt")
 
 
 class Member(NamedTuple):
     name: str  # Its path, with forward slashes.
     size: int
-    read: Callable[[], bytes]  # Of a link, this returns its target.
+    read: Callable[[], bytes]  # For a link, this returns the target's path.
     is_link: bool = False
 
 
@@ -34,7 +34,7 @@ def file_member(path: Path, name: str) -> Member:
 
 
 def folder_members(folder: Path, prefix: str = "") -> Iterator[Member]:
-    """Yields its files and links. It does not enter what `reading` would drop, which is slow."""
+    """Yields the folder's files and links. It skips generated folders, which can be huge."""
     for path in sorted(folder.iterdir()):
         name = prefix + path.name
         if is_debris_name(path.name):
@@ -53,7 +53,7 @@ def _is_generated(folder: Path) -> bool:
 
 @contextmanager
 def zip_members(file: str | IO[bytes]) -> Iterator[list[Member]]:
-    """Yields its files, which can be read until the block ends."""
+    """Yields the zip's files, which can be read until the block ends."""
     try:
         with ZipFile(file) as archive:
             found = [_zip_member(archive, info) for info in archive.infolist()]
@@ -72,9 +72,9 @@ def _zip_member(archive: ZipFile, info: ZipInfo) -> Member:
     def read() -> bytes:
         if info.flag_bits & _ENCRYPTED:
             raise InputError(f"{name} needs a password: zip it without one")
-        # Python unpacks the other methods whole, however small the size that the zip states.
+        # Python unpacks the other methods with no limit, so a small zip could fill the memory.
         if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise InputError(f"{name} is packed in an unusual way: zip it with Deflate")
+            raise InputError(f"{name} uses an unusual compression method: zip it with Deflate")
         with archive.open(info) as file:
             return file.read(info.file_size + 1)
 
@@ -82,11 +82,15 @@ def _zip_member(archive: ZipFile, info: ZipInfo) -> Member:
 
 
 def commit_of(folder: Path, revision: str) -> str:
+    """Returns the id of the commit that `revision` names in the folder's repository."""
     _git(folder, "rev-parse", "--git-dir")
     try:
         found = _git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     except InputError:
-        raise InputError(f"git knows no revision {revision!r} there") from None
+        raise InputError(
+            f"its git repository has no commit, branch or tag {revision!r}. "
+            "Check the name, or make a first commit"
+        ) from None
     return found.decode().strip()
 
 
@@ -124,6 +128,9 @@ def _git(folder: Path, *words: str) -> bytes:
         )
     except FileNotFoundError:
         raise InputError("a revision needs git, which is not installed") from None
+    said = done.stderr.decode(errors="replace").strip()
+    if done.returncode and "not a git repository" in said:
+        raise InputError("it is not in a git repository. Run `git init` there, and commit it")
     if done.returncode:
-        raise InputError(f"git says: {done.stderr.decode(errors='replace').strip()}")
+        raise InputError(f"git failed: {said}")
     return done.stdout

@@ -20,8 +20,8 @@ LANGUAGES = {
     ".py": "Python",
 }
 
-# What a learning system puts before the name of a student's file, or calls their folder.
-_OWNERS = (
+# The prefixes that learning systems add to the name of a student's file or folder.
+_OWNER_PREFIXES = (
     r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_|$)",  # Moodle
     r".+_(?P<name>(?P<id>[^_]+))_attempt_\d{4}(-\d\d){5}_?",  # Blackboard
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) - [^-]*\d{4} [^-]*(- |$)",  # Brightspace
@@ -65,7 +65,7 @@ def is_source(text: str, folder: str | os.PathLike[str] = ".") -> bool:
 
 
 def source_name(text: str, folder: str | os.PathLike[str] = ".") -> str:
-    """Returns the name of the file or folder, less any suffix and a learning system's ids."""
+    """Returns the engine's name: its student's, or else its file's or folder's, with no suffix."""
     path, member, revision = locate_source(text, folder)
     name = member.rpartition("/")[2] or os.path.basename(os.path.abspath(path))
     if owner := owner_of(name):
@@ -77,12 +77,12 @@ def source_name(text: str, folder: str | os.PathLike[str] = ".") -> str:
 
 
 def owner_of(name: str) -> re.Match[str] | None:
-    """Matches the start of a name that a learning system gave. Its group `name` is the student."""
-    return next(filter(None, (re.match(pattern, name) for pattern in _OWNERS)), None)
+    """Matches a learning system's prefix, if there is one. The group `name` is the student."""
+    return next(filter(None, (re.match(pattern, name) for pattern in _OWNER_PREFIXES)), None)
 
 
 def owner_id(name: str) -> str:
-    """Returns the learning system's id of the student whose file, folder or SPEC it is, or ""."""
+    """Returns the student's id in a file name, folder name or SPEC, or "" if it has none."""
     owner = owner_of(os.path.basename(os.path.normpath(name)))
     return owner["id"] if owner else ""
 

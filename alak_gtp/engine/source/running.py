@@ -1,4 +1,4 @@
-"""Says how a build is run."""
+"""Prepares the command that starts an engine that has been built."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from alak_gtp.process.base import Launch
 _HEAP_SHARE = 0.75  # The rest is for the runtime's own code, stacks and tables.
 
 CommandLine = Callable[[str | None, tuple[str, ...]], list[str]]
-"""Adds an engine's options to what `alak gtp` is to run, or else to a command."""
+"""Takes a Python engine's file or else a command, and returns the words that run it."""
 
 
 def source_launch(
@@ -31,7 +31,7 @@ def source_launch(
 
 
 def _heap_flags(program: str, max_memory: int | None) -> list[str]:
-    """Tells a garbage collector the limit. It would size its heap by the whole machine."""
+    """Returns flags that fit the heap to the limit. By default it is sized by the whole machine."""
     if not max_memory:
         return []
     return {

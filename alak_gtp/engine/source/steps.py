@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from alak_gtp.engine.source.recipes import Words
+from alak_gtp.engine.source.manifest import Words
 from alak_gtp.engine.source.toolchains import find_program
 from alak_gtp.errors import InputError
 from alak_gtp.process.base import Launch, Process
@@ -27,7 +27,7 @@ MAX_MEMORY = 2048  # MB, under confinement. A compiler needs more than most engi
 MAX_BUILT_BYTES = 256 * 2**20
 MAX_BUILT_FILES = 20_000
 MAX_LOG_BYTES = 32 * 1024  # The start is kept, since the first error causes the others.
-_LOOK_SECONDS = 0.25
+_SIZE_CHECK_SECONDS = 0.25
 
 
 class BuildRun:
@@ -43,11 +43,11 @@ class BuildRun:
         return printable(text.rstrip(), keep="\n\t") + "\n[The rest is left out.]" * is_cut
 
     def run(self, step: Words) -> None:
-        """Raises `InputError` if the step fails."""
+        """Runs one command of the build. Raises `InputError` if it fails."""
         words = [find_program(step[0], self._sandbox), *step[1:]]
-        self._note(f"$ {shell_line(step)}\n".encode(errors="replace"))
+        self._add_to_log(f"$ {shell_line(step)}\n".encode(errors="replace"))
         limits = ResourceLimits(MAX_MEMORY if self._sandbox else None)
-        launch = Launch(words, str(self._folder), None, self._note, os.environ, limits)
+        launch = Launch(words, str(self._folder), None, self._add_to_log, os.environ, limits)
         try:
             process = PlatformProcess(launch._replace(sandbox=self._sandbox))
             try:
@@ -61,7 +61,7 @@ class BuildRun:
     def built_size(self) -> int:
         """Returns the bytes in the folder, or raises `InputError` if it holds too much."""
         size = 0
-        for count, (_, status) in enumerate(statuses(self._folder)):
+        for count, (_, status) in enumerate(file_statuses(self._folder)):
             size += status.st_size
             if size > MAX_BUILT_BYTES or count > MAX_BUILT_FILES:
                 limit = f"{MAX_BUILT_BYTES // 2**20} MiB or {MAX_BUILT_FILES:,} files"
@@ -70,10 +70,10 @@ class BuildRun:
 
     def _await(self, process: Process) -> None:
         process.close_input()
-        next_look = monotonic() + _LOOK_SECONDS
+        next_check = monotonic() + _SIZE_CHECK_SECONDS
         while monotonic() < self._deadline:
             try:
-                self._note(process.read(next_look))
+                self._add_to_log(process.read(next_check))
             except EngineTimeoutError:
                 pass
             except EngineMemoryError:
@@ -83,18 +83,18 @@ class BuildRun:
                     return
                 if status is not None:
                     raise process.ending(status) from None
-            if monotonic() >= next_look:
+            if monotonic() >= next_check:
                 self.built_size()
-                next_look = monotonic() + _LOOK_SECONDS
+                next_check = monotonic() + _SIZE_CHECK_SECONDS
         raise EngineTimeoutError(f"was stopped at the build's limit of {MAX_SECONDS:g} s")
 
-    def _note(self, data: bytes) -> None:
+    def _add_to_log(self, data: bytes) -> None:
         if len(self._printed) <= MAX_LOG_BYTES:
             self._printed += data
 
 
-def statuses(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
-    """Yields all that is in the folder, by its path there. It follows no link."""
+def file_statuses(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """Yields the relative path and the status of everything in the folder, following no links."""
     waiting = [""]
     while waiting:
         prefix = waiting.pop()

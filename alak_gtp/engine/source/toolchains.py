@@ -11,7 +11,7 @@ from glob import escape, glob
 from pathlib import Path
 
 from alak_gtp.errors import InputError
-from alak_gtp.process.confinement import SYSTEM_PATH, Sandbox, check_bubblewrap, is_system_file
+from alak_gtp.process.confinement import SYSTEM_PATH, Sandbox, check_confinement, is_system_file
 from alak_gtp.system.machine import cache_folder
 
 _TOOLS = {
@@ -26,19 +26,14 @@ _TOOLS = {
     "java": "Java",
     "node": "Node.js",
 }
-# Not a whole prefix, since a user may keep anything beside these.
+# The parts of an installation that are shown. A user may keep private files beside them.
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
-_KEPT_FROM_ENTRIES = ("alak_engines", "alak_tournament")
+_HIDDEN_PACKAGES = ("alak_engines", "alak_tournament")
 _PACKAGE = Path(__file__).parents[2]
 
 
-def check_confinement() -> None:
-    """Raises an `InputError` that says how to get confinement, if it cannot be had here."""
-    check_bubblewrap()
-
-
 def find_program(word: str, sandbox: Sandbox | None) -> str:
-    """Returns a command's first word as it is to be run. Python is the one that runs Alak."""
+    """Returns the path of a command's program. `python` means the interpreter that runs Alak."""
     if word in ("python", "python3"):
         return sys.executable
     if os.path.dirname(word):
@@ -46,13 +41,14 @@ def find_program(word: str, sandbox: Sandbox | None) -> str:
     if found := shutil.which(word, path=sandbox.environment["PATH"] if sandbox else None):
         return found
     needed = f"{_TOOLS[word]}, `{word}`" if word in _TOOLS else f"`{word}`"
-    where = "among the system's programs" if sandbox and shutil.which(word) else "on this machine"
-    raise InputError(f"it needs {needed}, which is not installed {where}")
+    if sandbox and shutil.which(word):
+        raise InputError(f"it needs {needed}, installed system-wide so that a sandbox can see it")
+    raise InputError(f"it needs {needed}, which is not installed on this machine")
 
 
 def sandbox_for(folder: str, *, builds: bool = False) -> Sandbox:
-    """Returns the sandbox of an engine, or of its build. `folder` is the organiser's."""
-    check_bubblewrap()
+    """Returns the sandbox for an engine or its build. It hides `folder`, the tournament's own."""
+    check_confinement()
     tools = [tool for word in _TOOLS if (tool := _private_tool(word, builds))]
     prefixes = [sys.prefix, sys.base_prefix, *filter(None, map(_prefix_of, tools))]
     libraries = site.getsitepackages()
@@ -64,7 +60,7 @@ def sandbox_for(folder: str, *, builds: bool = False) -> Sandbox:
     # Any other Python that it can see may hold a copy of Alak too.
     for prefix in (*prefixes, "/usr", "/usr/local"):
         libraries += glob(os.path.join(escape(prefix), "lib*", "python3*", "*-packages"))
-    hidden = [os.path.join(at, name) for at in libraries + imported for name in _KEPT_FROM_ENTRIES]
+    hidden = [os.path.join(at, name) for at in libraries + imported for name in _HIDDEN_PACKAGES]
     path = [os.path.dirname(program) for program in (sys.executable, *tools)]
     environment = {
         "PATH": os.pathsep.join(dict.fromkeys([*path, *SYSTEM_PATH])),
@@ -92,7 +88,7 @@ def _prefix_of(tool: str) -> str | None:
 
 @cache
 def _rust_root(rustc: str) -> str:
-    """Returns the toolchain behind `rustc`, which under rustup is only a go-between."""
+    """Returns the toolchain behind `rustc`, which under rustup is only a proxy."""
     with suppress(OSError):
         words = [rustc, "--print", "sysroot"]
         return subprocess.run(words, cwd="/", capture_output=True, text=True).stdout.strip()

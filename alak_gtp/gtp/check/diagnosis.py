@@ -1,65 +1,65 @@
-"""Finds the mistakes that best explain an engine's answers. It does no I/O."""
+"""Finds the bugs that best explain an engine's answers. It does no I/O."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from alak_gtp import RULE_SETS
-from alak_gtp.gtp.check.mistakes import MistakenPlayer, RuleBug
+from alak_gtp.gtp.check.rule_bugs import BuggyPlayer, RuleBug
 from alak_gtp.gtp.check.trials import Trial
 
-_MOST_MISTAKES = 3
+_MOST_BUGS = 3
 
 
 class Observation(NamedTuple):
-    """The engine's answers to a trial, up to the first on which the referee differs."""
+    """Whether the engine accepted each move of a trial, up to its first wrong answer."""
 
     moves: Trial
     answers: tuple[bool, ...]
-    wrong: bool  # Whether the last answer is such a one.
+    wrong: bool  # Whether the last answer is wrong.
 
 
 class Diagnosis(NamedTuple):
-    mistakes: list[RuleBug]  # Empty if none comes near.
+    bugs: list[RuleBug]  # Empty if no bug explains most of the wrong answers.
     exact: bool  # Whether together they predict every answer.
 
 
-class Diagnoser:
+class BugFinder:
     def __init__(self, size: int, rules: str, seen: Sequence[Observation]) -> None:
         self._size = size
         self._rules = rules
-        self._seen = sorted(seen, key=lambda each: not each.wrong)  # These rule out the most.
+        self._seen = sorted(seen, key=lambda each: not each.wrong)  # Wrong answers test a bug best.
 
     def diagnose(self) -> Diagnosis:
+        """Picks bugs one at a time, each the one that leaves the fewest answers unexplained."""
         chosen: list[RuleBug] = []
         unexplained = wrong = [each for each in self._seen if each.wrong]
         near: list[RuleBug] = []
-        while unexplained and len(chosen) < _MOST_MISTAKES:
+        while unexplained and len(chosen) < _MOST_BUGS:
             best = None
-            for mistake in RuleBug:
-                misses = self._misses([*chosen, mistake], len(unexplained))
+            for bug in RuleBug:
+                misses = self._misses([*chosen, bug], len(unexplained))
                 if len(misses) < len(unexplained):
-                    best, unexplained = mistake, misses
+                    best, unexplained = bug, misses
             if best is None:
                 break
             chosen = [*chosen, best]
             if len(chosen) == 1 and 2 * len(unexplained) <= len(wrong):
-                near = chosen  # A bug of the same kind, if not the very one.
+                near = chosen  # The real bug is at least of this kind.
         return Diagnosis(near, exact=False) if unexplained else Diagnosis(chosen, exact=True)
 
     def predicts(
-        self, mistakes: Iterable[RuleBug], observation: Observation, rules: str | None = None
+        self, bugs: Iterable[RuleBug], observation: Observation, rules: str | None = None
     ) -> bool:
-        player = MistakenPlayer(self._size, rules or self._rules, mistakes)
+        player = BuggyPlayer(self._size, rules or self._rules, bugs)
         return tuple(player.answers(observation.moves)) == observation.answers
 
-    def lookalikes(self, mistake: RuleBug) -> list[RuleBug]:
-        """Mistakes over other rules that no trial told apart from this one."""
+    def indistinguishable_bugs(self, bug: RuleBug) -> list[RuleBug]:
+        """Returns the bugs in other rules that would have given the same answers."""
         return [
             other
             for other in RuleBug
-            if other.check != mistake.check
-            and all(self.predicts([other], each) for each in self._seen)
+            if other.check != bug.check and all(self.predicts([other], each) for each in self._seen)
         ]
 
     def rules_played(self) -> str | None:
@@ -69,6 +69,6 @@ class Diagnoser:
                 return rules
         return None
 
-    def _misses(self, mistakes: list[RuleBug], enough: int) -> list[Observation]:
-        misses = (each for each in self._seen if not self.predicts(mistakes, each))
+    def _misses(self, bugs: list[RuleBug], enough: int) -> list[Observation]:
+        misses = (each for each in self._seen if not self.predicts(bugs, each))
         return list(islice(misses, enough))

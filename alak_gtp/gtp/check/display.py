@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from alak_gtp.gtp.check.findings import Exchange, FaultError
+from alak_gtp.gtp.check.faults import Exchange, FaultError
 from alak_gtp.gtp.check.suite import ADVISORY, Result, Status, passed
 from alak_gtp.system.text import visible
 
@@ -45,7 +45,7 @@ def _verdict(results: Sequence[Result]) -> str:
         f"{counts[Status.WARN]} warned, {counts[Status.SKIP]} skipped."
     )
     if results[-1].name != ADVISORY[-1].name:
-        return f"Failed: {tally} The later checks wait until this is mended."
+        return f"Failed: {tally} Fix this, and the later checks can run."
     if counts[Status.FAIL]:
         return f"Failed under --strict: {tally} The engine can still play a tournament."
     return f"Passed: {tally} The engine can play a tournament."

@@ -1,4 +1,4 @@
-"""The engine under test, as the checks see it: ask it, and turn its answers into faults."""
+"""The engine that is being checked. It turns each wrong answer into a `FaultError`."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from time import monotonic
 from alak_gtp import Colour, Game, IllegalMoveError, Move
 from alak_gtp.engine.spec import EngineSpec
 from alak_gtp.game.notation import shown
-from alak_gtp.gtp.check.findings import Exchange, FaultError
+from alak_gtp.gtp.check.faults import Exchange, FaultError
 from alak_gtp.gtp.check.recording import WatchedConnection
 from alak_gtp.gtp.controller.handshake import set_board
 from alak_gtp.gtp.controller.replies import Reply, from_reply
@@ -21,44 +21,44 @@ from alak_gtp.process.errors import (
 )
 
 _SLOW_COMMANDS = ("genmove", "reg_genmove", "boardsize", "clear_board", "alak-rules")
-# Some languages lose their buffer on exit, so the replies to this also overfill it.
-_SCOUT_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 1000 + b"quit\n"
+# Some languages lose unflushed output on exit, so this asks for enough replies to fill a buffer.
+_PROBE_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 1000 + b"quit\n"
 
 
 class EngineUnderTest:
-    """A program that starts on demand, so after `stop` the next command meets a fresh one."""
+    """The program starts on demand, so the first command after `stop` goes to a fresh process."""
 
     def __init__(self, spec: EngineSpec, size: int, rules: str, timeout: float) -> None:
         self._spec = spec.with_build()
         self.size = size
         self.rules = rules
         self.timeout = timeout
-        self.brief_wait = timeout / 6  # For what needs no thought.
+        self.brief_wait = timeout / 6  # For a command that needs no search.
         self.patient = True  # Whether even such a command gets the whole timeout.
-        self.offered: frozenset[str] = frozenset()
+        self.listed: frozenset[str] = frozenset()
         self.transcript: list[Exchange] = []
-        self.untidy: Exchange | None = None  # The first reply with anything stray around it.
+        self.stray_output: Exchange | None = None  # The first reply with other text near it.
         self._start_seconds = timeout
-        self._scout_answered = False
+        self._probe_answered = False
         self._connection: WatchedConnection | None = None
         self._set_up: list[Exchange] | None = None
 
     def time_start_up(self) -> None:
-        """Times a copy that runs to its end, so later silence is not taken for a slow start."""
+        """Times a separate run of the program, to tell a slow start from a missing reply later."""
         started = monotonic()
-        with self._launch() as scout:
+        with self._launch() as probe:
             try:
-                scout.process.write(_SCOUT_SCRIPT, started + self.timeout)
-                scout.process.close_input()
-                scout.receive(started + self.timeout)
-                self._scout_answered = True
+                probe.process.write(_PROBE_SCRIPT, started + self.timeout)
+                probe.process.close_input()
+                probe.receive(started + self.timeout)
+                self._probe_answered = True
             except ProcessError as error:
-                if not from_reply(scout.reader.unfinished):
+                if not from_reply(probe.reader.unfinished):
                     if isinstance(error, EngineTimeoutError):
-                        self.transcript = [Exchange("protocol_version", scout.held)]
-                        fault = scout.explain_silence(self.timeout, 0)
-                        raise self._completed(fault, scout) from None
-                    if not from_reply(scout.process.stderr_tail.encode()):
+                        self.transcript = [Exchange("protocol_version", probe.held)]
+                        fault = probe.explain_silence(self.timeout, 0)
+                        raise self._with_evidence(fault, probe) from None
+                    if not from_reply(probe.process.stderr_tail.encode()):
                         return
         self._start_seconds = 2 * (monotonic() - started) + self.brief_wait
 
@@ -121,14 +121,16 @@ class EngineUnderTest:
         """Clears the board, starts the transcript afresh, and plays some legal moves."""
         if self._set_up is None:
             self.transcript = []
-            with self.refusal_means("A board is a line. Choose the game with --size and --rules."):
-                set_board(self.ask, self.offered, self.size, self.rules, assume_rules=True)
+            with self.refusal_means(
+                "The engine must take this board. To check another, give --size and --rules."
+            ):
+                set_board(self.ask, self.listed, self.size, self.rules, assume_rules=True)
             self._set_up = self.transcript
         self.transcript = self._set_up.copy()
         self.require("clear_board", "Every game starts with it.")
         game = Game(self.size, self.rules)
         for move in moves:
-            self.expect(game, move, "The engine has taken these moves before.")
+            self.expect(game, move, "The engine accepted these moves earlier.")
         return game
 
     def offer(self, colour: Colour, move: Move) -> bool:
@@ -177,15 +179,15 @@ class EngineUnderTest:
             while len(replies) < len(ids):
                 replies.append(connection.await_reply(seconds, self.brief_wait))
                 printed += connection.printed
-                if not _is_tidy(connection.printed):
-                    self.untidy = self.untidy or Exchange(text[:-1], connection.printed)
+                if not _is_only_a_reply(connection.printed):
+                    self.stray_output = self.stray_output or Exchange(text[:-1], connection.printed)
             if connection.reader.next_reply():
                 printed += connection.printed
                 why = "The controller would take the extra reply for the next command's."
                 fault = FaultError("The engine answered too often.", "one reply a command", why)
         except EngineTimeoutError:
             printed += connection.held
-            buffers = self._scout_answered and not connection.printed
+            buffers = self._probe_answered and not connection.printed
             waited = monotonic() - started
             fault = connection.explain_silence(waited, self.brief_wait / 2, buffers=buffers)
             if not printed and fault.blame == "blank-line":
@@ -196,13 +198,13 @@ class EngineUnderTest:
             fault = FaultError(f"The engine {error}.", "a reply", why)
         self.transcript.append(Exchange(text[:-1], printed))
         if fault:
-            raise self._completed(fault, connection)
+            raise self._with_evidence(fault, connection)
         for sent, reply in zip(ids, replies, strict=True):
             if reply.id != sent:
                 raise replace(self.fault(*_wrong_id(sent, reply)), blame="ids")
         return replies
 
-    def _completed(self, fault: FaultError, connection: WatchedConnection) -> FaultError:
+    def _with_evidence(self, fault: FaultError, connection: WatchedConnection) -> FaultError:
         connection.process.kill()
         self.stop()
         return replace(
@@ -210,7 +212,7 @@ class EngineUnderTest:
         )
 
 
-def _is_tidy(printed: str) -> bool:
+def _is_only_a_reply(printed: str) -> bool:
     return printed[0] in "=?" and printed[1:].lstrip("0123456789")[0] in " \t\n"
 
 

@@ -8,7 +8,7 @@ from alak_gtp import BLACK, WHITE, Game, InputError, Move
 from alak_gtp.game.descriptions import scoring_rule
 from alak_gtp.game.notation import format_number, parse_moves, parse_number, shown
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.genmove_checks import compare_boards, generate, hurry
+from alak_gtp.gtp.check.genmove_checks import ask_for_quick_moves, compare_boards, generate
 from alak_gtp.gtp.check.gui_checks import finish
 from alak_gtp.gtp.check.pacing import within
 from alak_gtp.gtp.check.trials import random_move, short_games
@@ -26,13 +26,13 @@ def undo(engine: EngineUnderTest) -> None:
     random = Random(9)
     engine.new_game()
     if (text := engine.require_refusal("undo", "No move has been made.")) != "cannot undo":
-        why = "Some controllers compare this text whole."
+        why = "Some controllers look for exactly this text."
         raise engine.fault(f"The error's text is {shown(text)}.", "? cannot undo", why)
     for game in _positions(engine):
         if game.is_over:
             continue
-        # Its own score is the measure, so that a scoring fault is not laid at undo's door.
-        score = engine.ask("final_score") if "final_score" in engine.offered else None
+        # Compare with the engine's own earlier score, so that a scoring bug is not blamed on undo.
+        score = engine.ask("final_score") if "final_score" in engine.listed else None
         detour = game.copy()
         while not detour.is_over and len(detour.moves) < len(game.moves) + 2:
             engine.expect(detour, _most_capturing(detour, random), "The move is legal.")
@@ -63,7 +63,7 @@ def final_score(engine: EngineUnderTest) -> None:
 
 
 def reg_genmove(engine: EngineUnderTest) -> None:
-    hurry(engine)
+    ask_for_quick_moves(engine)
     game = engine.new_game()
     if move := generate(engine, game, BLACK, "reg_genmove"):
         why = "reg_genmove names a move without playing it."
@@ -111,9 +111,9 @@ def alak_legal_moves(engine: EngineUnderTest) -> None:
 def alak_last_search(engine: EngineUnderTest) -> None:
     why = "A tournament asks after every genmove, and records the answer beside the move."
     form = "such as `= margin 3.0 depth 7 nodes 1234 pv C1 D1`: any of those keys, with pv last"
-    hurry(engine)
+    ask_for_quick_moves(engine)
     random = Random(12)
-    # So large a komi decides the game, and so the margin's sign.
+    # A komi this large decides the game, so the margin's sign is known.
     for komi, colour in ((500, BLACK), (500, WHITE), (-500, BLACK)):
         game = engine.new_game()
         game.komi = komi

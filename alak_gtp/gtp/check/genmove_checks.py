@@ -9,14 +9,14 @@ from alak_gtp import PASS, Colour, Game, IllegalMoveError, InputError, Move
 from alak_gtp.game.clock import TimeControl
 from alak_gtp.game.notation import shown
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.findings import FaultError, NotJudgedError
+from alak_gtp.gtp.check.faults import FaultError, NotJudgedError
 from alak_gtp.gtp.check.pacing import within
 from alak_gtp.gtp.check.trials import Trial, continuation, illegal_moves, random_move
 from alak_gtp.gtp.controller.clocks import choose_dialect
 
 _POSITIONS = 40
 _GAMES = 4
-_HURRY = TimeControl.per_move(0.03)
+_QUICK_MOVES = TimeControl.per_move(0.03)
 _LAG_SECONDS = 0.1
 _CLOCK_ATTEMPTS = 3  # One late move may be the machine's fault.
 
@@ -24,9 +24,9 @@ _CLOCK_ATTEMPTS = 3  # One late move may be the machine's fault.
 def genmove(engine: EngineUnderTest) -> None:
     random = Random(3)
     started = monotonic()
-    hurry(engine)
+    ask_for_quick_moves(engine)
     why = "genmove also plays its move, captures and ko included, on the engine's own board."
-    for moves in within(20, within(2, _tempting_positions(engine, random), 8), 3):
+    for moves in within(20, within(2, _positions_with_illegal_moves(engine, random), 8), 3):
         game = engine.new_game(moves)
         if move := generate(engine, game, game.to_move):
             game.play(move)
@@ -37,11 +37,11 @@ def genmove(engine: EngineUnderTest) -> None:
             compare_boards(engine, game, random, why, turns=1)
 
 
-def hurry(engine: EngineUnderTest) -> None:
-    """Asks for quick moves, so that there is time for more. `clocks` judges the answer."""
-    if "kata-time_settings" in engine.offered:
+def ask_for_quick_moves(engine: EngineUnderTest) -> None:
+    """Asks for quick moves, so that more can be checked. Only `clocks` judges their speed."""
+    if "kata-time_settings" in engine.listed:
         engine.new_game()
-        choose_dialect(_HURRY, engine.offered, lambda command: engine.ask(command).success)
+        choose_dialect(_QUICK_MOVES, engine.listed, lambda command: engine.ask(command).success)
 
 
 def generate(
@@ -70,7 +70,7 @@ def generate(
 def compare_boards(
     engine: EngineUnderTest, game: Game, random: Random, why: str, turns: int = 3
 ) -> None:
-    """Plays on for a little, which shows whether the engine's board is the referee's."""
+    """Tries a few more legal and illegal moves, to see whether the engine has the same board."""
     if game.is_over:
         return
     newest = [move for move in game.moves[-1:] if move != PASS]
@@ -90,7 +90,7 @@ def compare_boards(
 
 
 def clocks(engine: EngineUnderTest) -> None:
-    offered, controls = engine.offered, []
+    offered, controls = engine.listed, []
     if "kata-time_settings" in offered:
         systems = ["byoyomi", "fischer"]
         if "kata-list_time_settings" in offered:
@@ -127,7 +127,7 @@ def _require_in_time(engine: EngineUnderTest, commands: list[str], seconds: floa
         if taken <= seconds + _LAG_SECONDS:
             return
         late = engine.fault(
-            f"The engine took {taken:.2f} s, and was late {_CLOCK_ATTEMPTS} times running.",
+            f"The engine took {taken:.2f} s, and was late {_CLOCK_ATTEMPTS} times in a row.",
             f"a move within {seconds:g} s",
             "A late move loses a tournament game. Leave time for the reply to arrive.",
         )
@@ -135,10 +135,10 @@ def _require_in_time(engine: EngineUnderTest, commands: list[str], seconds: floa
     raise late
 
 
-def _tempting_positions(engine: EngineUnderTest, random: Random) -> list[Trial]:
-    """Returns the start, then positions where ko or suicide forbids most empty points."""
+def _positions_with_illegal_moves(engine: EngineUnderTest, random: Random) -> list[Trial]:
+    """Returns the empty board, then positions where ko or suicide forbids many empty points."""
     empty = Game(engine.size, engine.rules)
-    temptations: tuple[dict[Trial, float], ...] = ({}, {}, {})
+    shares: tuple[dict[Trial, float], ...] = ({}, {}, {})
     for _ in range(_POSITIONS):
         game = empty.copy()
         for move in continuation(empty, random, 3 * empty.size):
@@ -147,17 +147,17 @@ def _tempting_positions(engine: EngineUnderTest, random: Random) -> list[Trial]:
             stones = len([each for each in game.legal_moves() if each != PASS])
             ko = len(game.ko_points)
             suicides = game.board.count(".") - stones - ko
-            for found, count in zip(temptations, (ko > 1 and ko, suicides, ko == 1), strict=True):
+            for found, count in zip(shares, (ko > 1 and ko, suicides, ko == 1), strict=True):
                 if count:
                     found[tuple(game.moves)] = count / (count + stones)
             game.play(move)
-    queues = [_strongest_first(found) for found in temptations if found]
+    queues = [_largest_share_first(found) for found in shares if found]
     mixed = chain.from_iterable(zip(*queues, strict=False))
     return [(), *islice(mixed, _POSITIONS)]
 
 
-def _strongest_first(temptations: dict[Trial, float]) -> list[Trial]:
-    return sorted(temptations, key=lambda moves: (-temptations[moves], len(moves)))
+def _largest_share_first(shares: dict[Trial, float]) -> list[Trial]:
+    return sorted(shares, key=lambda moves: (-shares[moves], len(moves)))
 
 
 def _games(engine: EngineUnderTest, random: Random) -> Iterator[Game]:

@@ -1,4 +1,4 @@
-"""What GUIs and scripts rely on, though a tournament never asks it."""
+"""Checks of what GUIs and scripts rely on, but a tournament does not."""
 
 from random import Random
 
@@ -6,8 +6,8 @@ from alak_gtp import BLACK, PASS, WHITE, Ending, Game, Move
 from alak_gtp.game.notation import STONES, shown
 from alak_gtp.game.rules import rules_named
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.findings import NotJudgedError
-from alak_gtp.gtp.check.genmove_checks import compare_boards, generate, hurry
+from alak_gtp.gtp.check.faults import NotJudgedError
+from alak_gtp.gtp.check.genmove_checks import ask_for_quick_moves, compare_boards, generate
 from alak_gtp.gtp.check.pacing import within
 from alak_gtp.gtp.check.trials import random_move, short_games
 
@@ -37,7 +37,7 @@ def spellings(engine: EngineUnderTest) -> None:
 
 def either_colour(engine: EngineUnderTest) -> None:
     why = (
-        "The colour in the command counts, whoever moved last: GUIs set up positions so. "
+        "Use the colour in the command, whoever moved last, since GUIs set up positions that way. "
         "Ko binds only the side that lost the stones, on the very next move."
     )
     random = Random(5)
@@ -47,7 +47,7 @@ def either_colour(engine: EngineUnderTest) -> None:
             if not game.is_over:
                 point = random.randrange(min(game.size, 2 + length // 3))
                 engine.expect(game, STONES[point], why, random.choice([BLACK, WHITE]))
-    hurry(engine)
+    ask_for_quick_moves(engine)
     game = engine.new_game()
     if move := generate(engine, game, WHITE):
         game.play_as(WHITE, move)
@@ -67,7 +67,7 @@ def malformed_arguments(engine: EngineUnderTest) -> None:
 
 
 def illegal_move_text(engine: EngineUnderTest) -> None:
-    why = "Some controllers compare this text whole. Give the reason on stderr."
+    why = "Some controllers look for exactly this text. Print any reason on stderr."
     for moves in ((), *short_games(engine.size, engine.rules)[:60], _shortest_with_ko(engine)):
         game = engine.new_game(moves)
         for move in STONES[: 0 if game.is_over else game.size]:
@@ -98,7 +98,7 @@ def board_sizes(engine: EngineUnderTest) -> None:
 
 
 def game_over(engine: EngineUnderTest) -> None:
-    hurry(engine)
+    ask_for_quick_moves(engine)
     random = Random(8)
     games = (finish(Game(engine.size, engine.rules), random) for _ in range(20))
     ended = next((game for game in games if game.ending in (Ending.PASSES, Ending.NO_MOVE)), None)

@@ -7,7 +7,7 @@ from time import monotonic, sleep
 from alak_gtp.game.notation import shown
 from alak_gtp.game.rules import DEFAULT_RULES
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.findings import Exchange, FaultError
+from alak_gtp.gtp.check.faults import Exchange, FaultError
 from alak_gtp.gtp.controller.handshake import listed_commands
 from alak_gtp.process.errors import ProcessError
 
@@ -39,7 +39,7 @@ def required_commands(engine: EngineUnderTest) -> None:
         engine.require(command, _REQUIRED)
     engine.transcript = []
     with engine.refusal_means(_REQUIRED):
-        engine.offered = listed_commands(engine.ask)
+        engine.listed = listed_commands(engine.ask)
     engine.new_game()
     set_up = engine.transcript
     for komi in ("6.5", "-2", "0"):
@@ -148,12 +148,12 @@ def end_of_input(engine: EngineUnderTest) -> None:
 
 
 def clean_output(engine: EngineUnderTest) -> None:
-    if engine.untidy:
-        engine.transcript = [engine.untidy]
+    if engine.stray_output:
+        engine.transcript = [engine.stray_output]
         raise engine.fault(
             "The engine printed more than its reply to stdout, or left out the space after =.",
             "only `= TEXT` or `? TEXT`, and one blank line",
-            "A tournament skips banners, chatter and extra blank lines, but many GUIs cannot. "
+            "A tournament skips banners, debug output and extra blank lines, but many GUIs cannot. "
             "Print logs to stderr, and no blank line inside a reply.",
         )
 

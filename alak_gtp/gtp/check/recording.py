@@ -3,18 +3,18 @@
 from contextlib import suppress
 from time import monotonic
 
-from alak_gtp.gtp.check.findings import FaultError
+from alak_gtp.gtp.check.faults import FaultError
 from alak_gtp.gtp.controller.connection import Connection
 from alak_gtp.gtp.controller.replies import Reply, ReplyReader, from_reply
 from alak_gtp.process.base import Launch
 from alak_gtp.process.errors import EngineTimeoutError, ProcessError
 
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 
 
 class _RecordingReader(ReplyReader):
     printed = ""
-    _raw = b""  # `unfinished`, with the control characters that it has lost.
+    _raw = b""  # The same as `unfinished`, but with its control characters.
 
     def feed(self, data: bytes) -> None:
         super().feed(data)
@@ -51,7 +51,7 @@ class WatchedConnection(Connection):
         deadline = changed + seconds
         while True:
             try:
-                return self.receive(min(deadline, monotonic() + _LOOK_SECONDS))
+                return self.receive(min(deadline, monotonic() + _POLL_SECONDS))
             except EngineTimeoutError:
                 if self.reader.unfinished != held:
                     held, changed = self.reader.unfinished, monotonic()
@@ -60,9 +60,10 @@ class WatchedConnection(Connection):
                     raise
 
     def explain_silence(self, waited: float, grace: float, *, buffers: bool = False) -> FaultError:
-        """Closes the engine's input: most programs then exit, and their buffers spill.
+        """Returns the likeliest reason for a missing reply.
 
-        `buffers` says that another copy did answer this command, once its buffer was full.
+        It closes the engine's input, which makes most programs exit and flush their output.
+        `buffers` says that another run did answer this command, once its buffer was full.
         """
         self.process.close_input()
         with suppress(ProcessError):
@@ -87,8 +88,7 @@ class WatchedConnection(Connection):
             return FaultError(
                 "The engine printed text, but no reply.",
                 "a line that starts with = or ?",
-                "All else is taken for chatter, so nothing, not even a prompt, may come before "
-                "the mark on its line.",
+                "Any other line is ignored. Nothing may come before the = or ?, not even a prompt.",
             )
         if self.process.wait(0) is None:
             problem = f"The engine did not answer in {waited:.0f} s, and was still busy."

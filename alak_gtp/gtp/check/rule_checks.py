@@ -9,15 +9,15 @@ from time import monotonic
 
 from alak_gtp import Game
 from alak_gtp.game.rules import rules_named
-from alak_gtp.gtp.check.diagnosis import Diagnoser, Observation
+from alak_gtp.gtp.check.diagnosis import BugFinder, Observation
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.findings import FaultError, NotJudgedError
-from alak_gtp.gtp.check.mistakes import RuleBug
+from alak_gtp.gtp.check.faults import FaultError, NotJudgedError
 from alak_gtp.gtp.check.pacing import within
+from alak_gtp.gtp.check.rule_bugs import RuleBug
 from alak_gtp.gtp.check.topics import AnnotatedGame, Topic
 from alak_gtp.gtp.check.trials import Trial, continuation, short_trials
 
-# Each leans only on those before it, so the first that goes wrong is the likeliest cause.
+# Each depends only on those before it, so the first that goes wrong is the likeliest cause.
 RULES = {
     "clear-board": "clear_board leaves nothing of the last game",
     "points": "every point can be played, and none beyond",
@@ -41,10 +41,10 @@ class RuleExam:
     """One fault spoils the trials of many rules, so all are run before any rule is judged."""
 
     def __init__(self, engine: EngineUnderTest) -> None:
-        self._subject = engine
+        self._engine = engine
         self._faults: dict[str, FaultError] | None = None
         self._tried: set[str] = set()
-        self._doubted: set[str] = set()
+        self._suspect_checks: set[str] = set()
         self._previous: Trial = ()
 
     def judge(self, check: str, _: EngineUnderTest) -> None:
@@ -54,8 +54,8 @@ class RuleExam:
             raise self._faults[check]
         if strays := [fault for fault in self._faults.values() if fault.blame not in RULES]:
             raise strays[0]
-        if check in self._doubted:
-            raise NotJudgedError(f"until {' and '.join(self._faults)} is mended")
+        if check in self._suspect_checks:
+            raise NotJudgedError(f"fix {' and '.join(self._faults)} first")
         if check not in self._tried:
             raise NotJudgedError("it did not arise on this board")
 
@@ -73,43 +73,43 @@ class RuleExam:
         self._play_out(continuation(empty, random, 8 * empty.size) for _ in range(_RANDOM_GAMES))
 
     def _examine(self) -> list[FaultError]:
-        engine = self._subject
+        engine = self._engine
         seen: list[Observation] = []
         try:
             for trial in within(_TRIAL_SECONDS, short_trials(engine.size, engine.rules), 30):
-                first_wrong = not self._doubted
+                first_wrong = not self._suspect_checks
                 seen.append(observation := self._observe(trial, confirm=first_wrong))
                 self._tried |= {"clear-board", self._topic(trial).check}
                 if observation.wrong:
-                    self._doubted.add(self._topic(observation.moves).check)
-            return list(self._explain(seen)) if self._doubted else []
+                    self._suspect_checks.add(self._topic(observation.moves).check)
+            return list(self._explain(seen)) if self._suspect_checks else []
         except FaultError as fault:
-            self._doubted = set(RULES)
+            self._suspect_checks = set(RULES)
             return [fault]
 
     def _explain(self, seen: list[Observation]) -> Iterator[FaultError]:
-        diagnoser = Diagnoser(self._subject.size, self._subject.rules, seen)
+        finder = BugFinder(self._engine.size, self._engine.rules, seen)
         wrong = sorted((each for each in seen if each.wrong), key=lambda each: len(each.moves))
-        mistakes, exact = diagnoser.diagnose()
+        bugs, exact = finder.diagnose()
         if not exact and self._only_refills(wrong):
             shortest = self._shrink(wrong[0], lambda each: self._only_refills([each]))
-            cause = "Its captures work, as its other answers show: it does not lift the ko ban."
+            cause = "Its other answers show that captures work, so it is not lifting the ko ban."
             yield replace(self._fault(shortest), blame="ko-lifts", cause=cause)
             return
-        if not mistakes:
+        if not bugs:
             order = [*RULES, "random-games"]
             first = min(wrong, key=lambda each: order.index(self._topic(each.moves).check))
             yield self._unexplained(first)
-        for mistake in mistakes:
-            shows = partial(diagnoser.predicts, [mistake])
+        for bug in bugs:
+            shows = partial(finder.predicts, [bug])
             if example := next(filter(shows, wrong), None):
                 fault = self._fault(self._shrink(example, shows))
-                cause = _cause(diagnoser, mistake, exact=exact, alone=len(mistakes) == 1)
-                yield replace(fault, blame=mistake.check, cause=cause)
+                cause = _cause(finder, bug, exact=exact, alone=len(bugs) == 1)
+                yield replace(fault, blame=bug.check, cause=cause)
 
     def _only_refills(self, wrong: list[Observation]) -> bool:
         # Where suicide is illegal, a missed capture would also show on other points.
-        suicide = rules_named(self._subject.rules).suicide
+        suicide = rules_named(self._engine.rules).suicide
         return not suicide and all(self._topic(each.moves).refill for each in wrong)
 
     def _play_out(self, trials: Iterable[Trial]) -> None:
@@ -119,7 +119,7 @@ class RuleExam:
                 clean = self._observe((*self._replay(tuple(before)).moves, last))
                 if clean.wrong:
                     raise self._unexplained(clean)
-                cause = "Without the refused move the engine gets this right: it left a trace."
+                cause = "It gets this right without the refused move, which must have changed it."
                 fault = self._fault(self._shrink(observation, lambda _: True))
                 raise replace(fault, blame="refusals", cause=cause)
 
@@ -130,7 +130,7 @@ class RuleExam:
 
     def _observe(self, trial: Trial, *, confirm: bool = False) -> Observation:
         """Plays a trial. With `confirm`, a wrong answer must also come from a fresh engine."""
-        engine, previous = self._subject, self._previous
+        engine, previous = self._engine, self._previous
         self._previous = trial
         game = engine.new_game()
         answers: list[bool] = []
@@ -151,7 +151,7 @@ class RuleExam:
         return Observation(trial, tuple(answers), wrong=False)
 
     def _confirm(self, observation: Observation, previous: Trial) -> None:
-        engine = self._subject
+        engine = self._engine
         fault = self._fault(observation)
         engine.stop()
         if self._observe(observation.moves).wrong:
@@ -166,13 +166,13 @@ class RuleExam:
                 fault = replace(self._fault(again), transcript=(*earlier, *second_game))
                 break
         cause = (
-            "A fresh engine gets this right, so something outlives clear_board: the stones, the "
+            "A fresh engine gets this right, so clear_board leaves something: the stones, the "
             "ko ban, the side to move, or the count of passes or positions."
         )
         raise replace(fault, blame="clear-board", cause=cause)
 
     def _shrink(self, best: Observation, alike: Callable[[Observation], bool]) -> Observation:
-        """Drops moves while the engine errs in the same way. It ends by replaying the best."""
+        """Returns the shortest trial found that fails in the same way, and replays it last."""
         deadline = monotonic() + _SHRINK_SECONDS
         refused = best.answers[:-1].count(False)
         candidates = _shorter(best.moves)
@@ -193,10 +193,10 @@ class RuleExam:
         topic = self._topic(observation.moves)
         verb, expected = ("refused", "=") if topic.legal else ("accepted", "? illegal move")
         problem = f"The engine {verb} {game.to_move.title()}'s {observation.moves[-1]}."
-        return self._subject.fault(problem, expected, topic.why, game)
+        return self._engine.fault(problem, expected, topic.why, game)
 
     def _replay(self, trial: Trial) -> AnnotatedGame:
-        return AnnotatedGame(self._subject.size, self._subject.rules, trial)
+        return AnnotatedGame(self._engine.size, self._engine.rules, trial)
 
     def _topic(self, trial: Trial) -> Topic:
         return self._replay(trial[:-1]).topic(trial[-1])
@@ -220,14 +220,14 @@ def _shorter(trial: Trial) -> Iterator[Trial]:
             yield (*trial[: gap - 1], *trial[gap + 1 : donor], trial[gap], *trial[donor + 1 :])
 
 
-def _cause(diagnoser: Diagnoser, mistake: RuleBug, *, exact: bool, alone: bool) -> str:
+def _cause(finder: BugFinder, bug: RuleBug, *, exact: bool, alone: bool) -> str:
     if not exact:
-        return f"Most of its wrong answers fit an engine that {mistake.words}."
+        return f"Most of its wrong answers fit an engine that {bug.words}."
     if not alone:
-        cause = f"Among other faults, its answers fit an engine that {mistake.words}."
+        cause = f"Among other faults, its answers fit an engine that {bug.words}."
     else:
-        words = " or that ".join(each.words for each in [mistake, *diagnoser.lookalikes(mistake)])
+        words = " or that ".join(each.words for each in [bug, *finder.indistinguishable_bugs(bug)])
         cause = f"All of its answers fit an engine that {words}."
-    if rules := diagnoser.rules_played():
+    if rules := finder.rules_played():
         cause += f" It seems to play by the rules named {rules}."
     return cause

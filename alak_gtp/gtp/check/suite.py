@@ -9,7 +9,7 @@ from alak_gtp.gtp.check import extension_checks as extension
 from alak_gtp.gtp.check import genmove_checks, gui_checks
 from alak_gtp.gtp.check import protocol_checks as protocol
 from alak_gtp.gtp.check.engine_under_test import EngineUnderTest
-from alak_gtp.gtp.check.findings import FaultError, NotJudgedError
+from alak_gtp.gtp.check.faults import FaultError, NotJudgedError
 from alak_gtp.gtp.check.rule_checks import RULES, RuleExam
 
 
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 
 def required_stages(exam: RuleExam) -> list[list[Check]]:
-    """Returns the checks in stages. A stage waits for those before it, or it would repeat them."""
+    """Returns the checks in stages. After a fault the rest are skipped, as they would repeat it."""
     return [
         [Check("start", "the program starts, and answers on stdout", protocol.start)],
         [Check("flush", "each reply is flushed to stdout", protocol.short_replies)],
@@ -65,8 +65,8 @@ ADVISORY = [
     Check("error-text", "an illegal move gets the standard text", gui_checks.illegal_move_text),
     Check("sizes", "other sizes are played or refused", gui_checks.board_sizes),
     Check("game-over", "a finished game takes and gives passes", gui_checks.game_over),
-    _optional("undo", "the last move is taken back whole", extension.undo),
-    _optional("final_score", "finished games are scored rightly", extension.final_score),
+    _optional("undo", "the last move is fully taken back", extension.undo),
+    _optional("final_score", "finished games are scored correctly", extension.final_score),
     _optional("reg_genmove", "a legal move is named but not played", extension.reg_genmove),
     _optional("showboard", "the board is shown", extension.showboard),
     _optional("set_random_seed", "a seed is accepted", extension.set_random_seed),
@@ -113,7 +113,7 @@ def passed(results: Iterable[Result]) -> bool:
 
 
 def _run(check: Check, engine: EngineUnderTest, severity: Status, *, patient: bool) -> Result:
-    if check.command and check.command not in engine.offered:
+    if check.command and check.command not in engine.listed:
         return Result(check.name, "not offered", Status.SKIP)
     engine.begin_check(patient=patient)
     try:

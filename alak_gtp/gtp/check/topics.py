@@ -34,7 +34,7 @@ class AnnotatedGame:
         self._rules = rules_named(rules)
         self._emptied: dict[int, _Capture] = {}
         self._any_capture = False
-        self._look()
+        self._refresh_view()
         for move in moves:
             self.attempt(move)
 
@@ -48,7 +48,7 @@ class AnnotatedGame:
             self._any_capture = True
             self._emptied.update({taken.point: capture for taken in self.game.ko_points})
         self.moves.append(move)
-        self._look()
+        self._refresh_view()
         return True
 
     def topic(self, move: Move) -> Topic:
@@ -66,7 +66,7 @@ class AnnotatedGame:
             return self._ko(move)
         return self._legal_stone(move) if legal else self._suicide(move)
 
-    def _look(self) -> None:
+    def _refresh_view(self) -> None:
         self.legal = self.game.legal_moves()
         board = self.game.board if self.game.to_move == BLACK else _swapped(self.game.board)
         self._view = _EDGE + board + _EDGE  # The mover's stones are x.
@@ -101,15 +101,15 @@ class AnnotatedGame:
             return "capture-both-sides", (min(left, 2), min(right, 2), edges)
         return "capture-edge" if any(edges) else "capture", (min(left, 5), min(right, 5))
 
-    def _plain(self, check: str) -> str:
-        # After a capture, a fault over a simple rule may be only a symptom.
+    def _unless_captured(self, check: str) -> str:
+        # After a capture, a failure of a simple rule may really be a bug in capturing.
         return "random-games" if self._any_capture else check
 
     def _occupied(self, move: Move) -> Topic:
         mark = self._view[move.point + 1]
         ends, length = self._run_shape(move.point, mark)
         case = (mark, ends, length, self.moves[-1] == move)
-        check, why = self._plain("occupied"), f"{move} holds a stone."
+        check, why = self._unless_captured("occupied"), f"{move} holds a stone."
         if "." not in ends and _EDGE in ends and not self._rules.edge_captures:
             check = "capture-edge"
             why += f" Under {self._rules.name} the edge does not capture."
@@ -122,7 +122,7 @@ class AnnotatedGame:
         points = self.game.ko_points
         capture = self._emptied[move.point]
         place = (move == points[0], move == points[-1], move.point < capture.stone)
-        # What lies beyond its neighbours decides whether, but for ko, it would be suicide.
+        # What lies beyond its neighbours decides whether the move would also be suicide.
         beyond, _ = self._run_shape(move.point, "o")
         _, length = self._run_shape(capture.stone, "o")
         why = (
@@ -149,7 +149,7 @@ class AnnotatedGame:
         gaps = [end for end in self._run(point, "x") if self._view[end + 1] == "."]
         if len(gaps) == 1 and (capture := self._emptied.get(gaps[0])):
             check, case = self._shape(capture)
-            why = f"{move}'s run has an empty neighbour, since {self._story(gaps[0])}."
+            why = f"{move}'s run has an empty neighbour, since {self._capture_in_words(gaps[0])}."
             return Topic(check, ("breathing", case, gaps[0] < point), True, why)
         neighbours = self._view[point : point + 3]
         case = (ends, length, neighbours, bool(self.game.position.ko), self.game.position.passes)
@@ -160,9 +160,14 @@ class AnnotatedGame:
         if not self.moves:
             return Topic("points", point, True, f"{why} Columns skip the letter I.")
         if self.moves[-1] == PASS:
-            return Topic(self._plain("passing"), case, True, f"{why} A pass hands over the turn.")
+            return Topic(
+                self._unless_captured("passing"), case, True, f"{why} A pass hands over the turn."
+            )
         return Topic(
-            self._plain("suicide" if "." not in neighbours[::2] else "points"), case, True, why
+            self._unless_captured("suicide" if "." not in neighbours[::2] else "points"),
+            case,
+            True,
+            why,
         )
 
     def _refill(self, move: Move) -> Topic:
@@ -172,14 +177,16 @@ class AnnotatedGame:
         since = self.moves[capture.turn + 1 :]
         offset = move.point - capture.stone
         place = (offset < 0, abs(offset) == 1, offset in (-capture.left, capture.right))
-        why = f"{move} is free: {self._story(move.point)}, and ko lasts for one turn only."
+        why = (
+            f"{move} is free: {self._capture_in_words(move.point)}, and ko lasts for one turn only."
+        )
         if len(since) == 1:
             return Topic(check, (shape, place, since[0] == PASS), True, why, refill=True)
         passes = (since[0] == PASS, since[-1] == PASS)
         case = (check, min(len(since), 6), passes, bool(self.game.position.ko))
         return Topic("ko-lifts", case, True, why, refill=True)
 
-    def _story(self, point: int) -> str:
+    def _capture_in_words(self, point: int) -> str:
         turn, stone, left, right = self._emptied[point]
         span = ((1 << (left + right + 1)) - 1) << (stone - left)
         taken = " ".join(map(str, moves_in(span ^ (1 << stone))))

@@ -13,7 +13,7 @@ from alak_gtp.gtp.check.topics import AnnotatedGame
 # Moves from the empty board, each by the side to move. An illegal one leaves the turn as it is.
 Trial = tuple[Move, ...]
 
-_SKIRMISHES = 500
+_LOCAL_GAMES = 500
 _ONE_LETTER_COLUMNS = 25
 
 
@@ -36,8 +36,8 @@ def short_trials(size: int, rules: str) -> list[Trial]:
     for move in STONES[: size if size == _ONE_LETTER_COLUMNS else size + 1]:
         consider(empty, move)
     random = Random(0)
-    for _ in range(_SKIRMISHES):
-        for state, moves in _skirmish(size, rules, random):
+    for _ in range(_LOCAL_GAMES):
+        for state, moves in _local_game(size, rules, random):
             for move in moves:
                 consider(state, move)
     queues = [sorted(cases.values(), key=len) for cases in shortest.values()]
@@ -46,7 +46,7 @@ def short_trials(size: int, rules: str) -> list[Trial]:
 
 @cache
 def short_games(size: int, rules: str) -> list[Trial]:
-    """Returns the legal part of each short trial, shortest first."""
+    """Returns the legal moves of each short trial, with the shortest game first."""
     games = {tuple(AnnotatedGame(size, rules, trial).moves) for trial in short_trials(size, rules)}
     return sorted(games, key=lambda moves: (len(moves), moves))
 
@@ -80,7 +80,9 @@ def illegal_moves(game: Game, random: Random) -> list[Move]:
     return others + random.sample(occupied, min(len(occupied), 2))
 
 
-def _skirmish(size: int, rules: str, random: Random) -> Iterator[tuple[AnnotatedGame, list[Move]]]:
+def _local_game(
+    size: int, rules: str, random: Random
+) -> Iterator[tuple[AnnotatedGame, list[Move]]]:
     """Plays a game on a few points, where captures come soon, and yields the moves to look at."""
     width = min(size, random.randint(3, 9))
     start = random.choice([0, size - width, random.randint(0, size - width)])

@@ -1,4 +1,4 @@
-"""What a program says of its search, as a `Choice`. A value that it does not give is NaN."""
+"""Reads a program's analysis into a `Choice`. A value that it does not give is NaN."""
 
 import math
 import re
@@ -43,7 +43,7 @@ def _candidates(line: str, dialect: str) -> list[Candidate]:
     found = []
     for values in _entries(line):
         is_exact = values.get("isExact") == "1"
-        with suppress(KeyError, InputError):  # An entry that is not understood is only not shown.
+        with suppress(KeyError, InputError):  # A malformed entry is skipped.
             candidate = (ExactCandidate if is_exact else Candidate)(
                 Move.parse(values["move"]),
                 parse_number(values["scoreLead"]) if "scoreLead" in values else math.nan,
@@ -60,7 +60,7 @@ def _candidates(line: str, dialect: str) -> list[Candidate]:
 
 
 def _with_draws(candidate: Candidate, draw: float) -> Candidate:
-    """Splits a win rate into chances, with no more draws than it has room for."""
+    """Splits a win rate into chances, lowering `draw` if they could not add up to 1."""
     rate = candidate.win_rate
     if not 0 <= rate <= 1:
         return candidate

@@ -1,4 +1,4 @@
-"""Puts a time limit in the words that an engine knows. Nothing is ever rounded up."""
+"""Turns a time limit into the clock commands that an engine has. No time is rounded up."""
 
 from collections.abc import Callable, Container, Iterator
 from decimal import Decimal
@@ -12,9 +12,10 @@ class ClockDialect(NamedTuple):
     settings: str | None = None  # Sent before each game.
     time_left: bool = False  # Whether that command is sent before each move.
     fractions: bool = False
-    shortfall: str | None = None  # What the engine cannot be told.
+    shortfall: str | None = None  # A warning, if the engine cannot be told the exact limit.
 
     def reminder(self, colour: Colour, seconds: float, control: TimeControl) -> str:
+        """Returns the `time_left` command for the next move."""
         amount = _fraction(seconds) if self.fractions else max(int(seconds), 0)
         return f"time_left {colour.letter} {amount} {control.periods}"
 

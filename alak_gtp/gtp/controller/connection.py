@@ -55,7 +55,10 @@ class Connection:
         self._write(script(commands), deadline)
 
     def exchange(self, commands: bytes, most: int, deadline: float) -> tuple[Reply, ...]:
-        """Sends a `script`, and returns the first replies if they are plain. `receive` the rest."""
+        """Sends a `script`, and returns up to `most` replies if one read holds only successes.
+
+        This is the tournament's fast path. Get any other replies from `receive`.
+        """
         self._write(commands, deadline)
         if self.reader.unfinished:
             return ()
@@ -72,12 +75,12 @@ class Connection:
         while reply is None:
             reader.feed(self._read(deadline))
             reply = reader.next_reply()
-            if reply is None and monotonic() > deadline:  # Chatter must not buy time.
+            if reply is None and monotonic() > deadline:  # Even if it is still printing.
                 raise EngineTimeoutError("did not answer in time")
         return reply if reply.success else reply._replace(text=self.process.mask.text(reply.text))
 
     def stream(self, deadline: float) -> tuple[list[str], Reply | None]:
-        """Returns a long reply's lines that are new by `deadline`, and the reply once it ends."""
+        """Returns the new lines of a long reply, and also the reply if it ends by `deadline`."""
         try:
             reply = self.receive(deadline)
         except EngineTimeoutError:

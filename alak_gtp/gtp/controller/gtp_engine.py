@@ -66,8 +66,8 @@ class GtpEngine(SharedEngine):
         self._timeout = timeout
         self._startup = [startup] if isinstance(startup, str) else list(startup)
         if any(not each.partition("#")[0].strip() or "\n" in each for each in self._startup):
-            raise InputError("each startup command is one line of GTP")
-        self._is_seeded = self._owes_seed = seed is not None
+            raise InputError("each startup command must be one line of GTP")
+        self._is_seeded = self._must_send_seed = seed is not None
         self._warn_once = WarnOnce()
 
     @property
@@ -109,7 +109,7 @@ class GtpEngine(SharedEngine):
     def close(self) -> None:
         """Asks the program to quit, then ends it and all that it started.
 
-        A search in hand has as long to end as the program has to quit, and is then aborted.
+        A search that another thread is running gets a few seconds to end, and is then aborted.
         """
         is_hurried = sys.exception() is not None  # As after Ctrl-C.
         seconds = min(_HURRIED_QUIT_SECONDS if is_hurried else _QUIT_SECONDS, self._timeout)
@@ -139,7 +139,7 @@ class GtpEngine(SharedEngine):
             self._program.forget_game()
 
     def _apply_seed(self) -> None:
-        self._is_seeded = self._owes_seed = True
+        self._is_seeded = self._must_send_seed = True
 
     def _apply_settings(self, settings: dict[str, Any]) -> None:
         """Keeps the program running, since a subclass's options mean nothing to it."""
@@ -199,18 +199,18 @@ class GtpEngine(SharedEngine):
 
     @contextmanager
     def _playing(self, game: Game) -> Iterator[Program]:
-        """Yields the program at this game. Any exception leaves it out of step, so that ends it."""
+        """Yields the program, set up with this game. After any exception, it is killed."""
         if self._program and self._program.is_aborted:
             self._kill()
         try:
             if not (program := self._program):
                 program = self._program = Program(self._launch(), self._timeout)
                 program.greet(self._startup)
-                self._owes_seed = self._is_seeded
+                self._must_send_seed = self._is_seeded
             program.follow(game, self._assume_rules)
-            if self._owes_seed and "set_random_seed" in program.listed:
+            if self._must_send_seed and "set_random_seed" in program.listed:
                 program.ask(f"set_random_seed {self.seed % 2**31}")
-            self._owes_seed = False
+            self._must_send_seed = False
             yield program
         except ProcessError as error:
             cause = str(error)
@@ -228,7 +228,7 @@ class GtpEngine(SharedEngine):
             self._warn_once(f"{self.name} {shortfall}", topic)
 
     def _kill(self) -> str:
-        """Returns the tail of its stderr."""
+        """Kills the program, and returns the end of its stderr."""
         program, self._program = self._program, None
         if not program:
             return ""

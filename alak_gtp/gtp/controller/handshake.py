@@ -1,4 +1,4 @@
-"""Tells an engine what is played, in the commands that it lists."""
+"""Tells an engine the board, the rules and the starting position, in commands that it lists."""
 
 from collections.abc import Callable, Container
 
@@ -13,9 +13,9 @@ Ask = Callable[[str], Reply]
 PLAY = {
     colour: {move: f"play {colour.letter} {move}" for move in (*STONES, PASS)} for colour in Colour
 }
-# An engine that turns down a seed or a reminder of the time harms nobody else.
+# Refusing these is no fault, since it can only harm the engine itself.
 _REFUSABLE = ("set_random_seed", "time_left")
-_REFUSAL_SHOWN = 200  # It may be all that says what went wrong in the engine.
+_REFUSAL_SHOWN = 200  # Characters. The text may be the only clue to the engine's fault.
 
 
 def accepted(command: str, reply: Reply, meaning: str = "") -> str:
@@ -38,7 +38,7 @@ def set_board(ask: Ask, listed: Container[str], size: int, rules: str, assume_ru
     elif rules != DEFAULT_RULES and not assume_rules:
         raise EngineRefusalError(
             f"cannot be told to play the rules {rules}: it does not list `alak-rules`. "
-            "If it plays them anyway, give it assume_rules in a config, or from Python",
+            "If it plays them anyway, add --assume-rules, or assume_rules in a config or Python",
             command,
         )
     command = f"boardsize {size}"

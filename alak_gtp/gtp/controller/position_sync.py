@@ -1,4 +1,4 @@
-"""GTP can say only setup stones and moves, so some games must be told as others that play alike."""
+"""Turns any game into setup stones and moves that reach its position, which is all GTP can send."""
 
 from alak_gtp.game.game import Game
 from alak_gtp.game.notation import BLACK, PASS, STONES, WHITE, Colour, Move, moves_in
@@ -24,7 +24,7 @@ def playable_form(game: Game, *, alternating: bool) -> tuple[Game, Moves]:
 
 
 def _from_last_lifted_ko(start: Game, moves: Moves) -> tuple[Game, Moves]:
-    """Restarts where a ko ban was lifted by giving the turn away and back, as no command can."""
+    """Starts after the last time that `with_turn` lifted a ko ban, which no GTP command can do."""
     replay, skipped = start.copy(), 0
     for number, (colour, move) in enumerate(moves):
         if replay.position.ko and colour == replay.to_move and move in replay.ko_points:
@@ -35,6 +35,7 @@ def _from_last_lifted_ko(start: Game, moves: Moves) -> tuple[Game, Moves]:
 
 
 def _from_last_double_turn(game: Game, start: Game, moves: Moves) -> tuple[Game, Moves]:
+    """Starts after the last time that the colours did not alternate."""
     movers = [start.to_move.opponent, *(colour for colour, _ in moves), game.to_move]
     skipped = max((n for n in range(len(moves) + 1) if movers[n] == movers[n + 1]), default=None)
     if skipped is None:
@@ -45,7 +46,10 @@ def _from_last_double_turn(game: Game, start: Game, moves: Moves) -> tuple[Game,
 
 
 def _before_ko_and_passes(start: Game) -> tuple[Game, Moves]:
-    """Prisoners count as komi does, so that is how they are told."""
+    """Returns an earlier position, and the moves from it that recreate the ko and the passes.
+
+    GTP cannot set prisoners, so the komi is adjusted to give the same score.
+    """
     position, marks = start.position, list(start.board)
     mover, lead_in = start.to_move, []
     if capture := last_capture(line_for(start.size, start.rules), position):

@@ -26,7 +26,7 @@ _SHORTEST_SECONDS = 0.001  # To GTP, a time of 0 is no limit.
 
 
 class Program:
-    """Remembers what the program has been told. After a `ProcessError`, kill it.
+    """A running program, and what it has been told so far. After a `ProcessError`, kill it.
 
     It is also killed once nothing refers to it.
     """
@@ -90,7 +90,7 @@ class Program:
         self._plays = plays
 
     def limit_time(self, colour: Colour, seconds: float | None) -> str | None:
-        """Returns what it cannot be told, if anything. None leaves the time to the program."""
+        """Sets the time for a move, or lifts the limit. Returns a warning if that is inexact."""
         if seconds is None:
             if command := self.clock.no_limit:
                 self.ask(command)
@@ -105,7 +105,7 @@ class Program:
         return clock.shortfall
 
     def limit_work(self, nodes: int | None, depth: int | None) -> str | None:
-        """Returns what it cannot be told, if anything."""
+        """Sets the limits on nodes and depth. Returns a warning if the program cannot take them."""
         given = {key: n for key, n in (("nodes", nodes), ("depth", depth)) if n is not None}
         work = "".join(f" {key} {n}" for key, n in given.items())
         if work and "alak-limits" not in self.listed:

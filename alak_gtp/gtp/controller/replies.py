@@ -8,10 +8,10 @@ from alak_gtp.process.errors import EngineFloodError
 
 MAX_REPLY_BYTES = 1024 * 1024
 
-# Chatter such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
+# A banner such as `=== My engine ===` is not a reply. `=C1`, without its space, is taken as one.
 _START = re.compile(rb"^(?:\xef\xbb\xbf)?([=?])(?![=?])([0-9]*)", re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n *\n")
-# GTP has both ends drop these, whatever they are in the middle of.
+# GTP says to drop these wherever they appear.
 _CONTROL_CHARACTERS = bytes({*range(32), 127} - set(b"\t\n"))
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
 
@@ -29,7 +29,7 @@ def from_reply(printed: bytes) -> bytes:
 
 
 class ReplyReader:
-    """A parser of an engine's stdout. It skips chatter, control characters and blank lines."""
+    """A parser of an engine's stdout. It skips all that is not a reply, and control characters."""
 
     def __init__(self) -> None:
         self.unfinished = b""  # What has come since the last whole reply.

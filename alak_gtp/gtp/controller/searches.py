@@ -1,4 +1,4 @@
-"""Reads the reply to `alak-last_search`. What makes no sense in it is left out."""
+"""Reads the reply to `alak-last_search`. Any value that is malformed is left out."""
 
 _LARGEST = 2**53  # Every reader of JSON can hold this.
 _LARGEST_MARGIN = 1e9

@@ -27,7 +27,7 @@ def legal_moves(request: Request) -> str:
 def last_search(request: Request) -> str:
     if (choice := request.session.last_search) is None:
         return ""
-    # A side that gives up passes, whichever move it thought best.
+    # An engine that is lost may pass, so its move need not be the first candidate.
     best = next((each for each in choice.candidates if each.move == choice.move), None)
     margins = [each.margin for each in ([best] if best else choice.candidates[:1])]
     words = [f"margin {round(margin, 2) + 0.0}" for margin in margins if math.isfinite(margin)]
@@ -38,12 +38,12 @@ def last_search(request: Request) -> str:
 
 
 def limits(request: Request, *words: str) -> None:
-    """Replaces the command line's limits, time included, until it comes with no arguments."""
+    """Replaces all the command line's limits, time included. With no arguments, restores them."""
     counts = dict(zip(words[::2], map(parse_integer, words[1::2]), strict=False))
     if 2 * len(counts) != len(words) or counts.keys() - {"nodes", "depth"}:
         raise InputError("write [nodes N] [depth D]")
     if any(count < 1 for count in counts.values()):
-        raise InputError("a limit is 1 or more")
+        raise InputError("a limit must be 1 or more")
     given = Limits(nodes=counts.get("nodes"), depth=counts.get("depth"))
     request.session.limits = given if counts else request.session.default_limits
 

@@ -20,7 +20,7 @@ class AnalysisArguments(NamedTuple):
     colour: Colour
     interval: float  # In seconds.
     most_moves: int | None
-    avoided: set[Move]  # As the first move. Our searches cannot be kept from later ones.
+    avoided: set[Move]  # This applies only to the first move of a line.
 
 
 def parse_analysis_arguments(words: tuple[str, ...], colour: Colour) -> AnalysisArguments:

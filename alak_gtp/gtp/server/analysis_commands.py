@@ -64,7 +64,7 @@ class _Updates:
 def analyze(request: Request, *words: str) -> None:
     updates = _Updates(request, words)
     controller = request.controller
-    stop = updates.until(controller.has_spoken)
+    stop = updates.until(controller.has_more_input)
     updates.report(request.session.analyse(updates.colour, stop, updates.report, endless=True))
     while not stop():  # A solved position ends the search, but only input ends the reply.
         time.sleep(0.005)

@@ -1,4 +1,4 @@
-"""A line in, a reply out, through a table of handlers. It does no I/O of its own."""
+"""Answers a line of GTP by calling its command's handler. It does no I/O of its own."""
 
 from alak_gtp.errors import IllegalMoveError, InputError
 from alak_gtp.gtp.framing import Command, CommandError, format_reply, parse_command
@@ -38,7 +38,7 @@ HANDLERS: dict[str, Handler] = {
 
 
 def respond(session: Session, controller: Controller, line: InputLine) -> str:
-    """Returns the reply to `line`, less what its handler has streamed. It may be empty."""
+    """Returns the reply to `line`, apart from what its handler has streamed. It may be empty."""
     command = parse_command(line.text)
     if line.fault:
         return format_reply(
@@ -48,7 +48,7 @@ def respond(session: Session, controller: Controller, line: InputLine) -> str:
         return ""
     request = Request(session, controller, command)
     try:
-        text = _obey(request, command)
+        text = _run_handler(request, command)
     except CommandError as error:
         if error.cause or request.streaming:
             controller.explain(f"{command.name}: {error.cause or error}")
@@ -58,7 +58,7 @@ def respond(session: Session, controller: Controller, line: InputLine) -> str:
     return format_reply(command.id, text)
 
 
-def _obey(request: Request, command: Command) -> str:
+def _run_handler(request: Request, command: Command) -> str:
     handler = HANDLERS.get(command.name)
     if handler is None:
         meant = command.name.lower()

@@ -8,7 +8,7 @@ from alak_gtp.system.text import visible
 
 
 class Log:
-    """A file of whole lines that bear our pid, since GoGui starts three copies of a command."""
+    """Appends whole lines, each with our pid, since GoGui runs three copies of an engine."""
 
     def __init__(self, path: str) -> None:
         try:

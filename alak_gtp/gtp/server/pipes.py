@@ -21,13 +21,13 @@ _READ_AHEAD_LINES = 1024
 _SIGNAL_CHECK_SECONDS = 0.5  # On Windows, Ctrl-C cannot break an endless wait.
 _RETRY_SECONDS = 0.001  # For a pipe that the controller left non-blocking.
 
-# A controller that has gone, as a socket, a terminal and a Windows pipe report it.
+# How a socket, a terminal and a Windows pipe report that the controller has gone.
 _CLOSED = (errno.ECONNRESET, errno.EIO, errno.EINVAL)
 
 
 def claim_stdout() -> int:
     """Takes stdout for replies alone. Whatever a plug-in prints goes to stderr from now on."""
-    if sys.stderr is None:  # Started without one, so the copy of stdout would take its number.
+    if sys.stderr is None:  # Otherwise the copy of stdout would become descriptor 2.
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     replies = os.dup(1)
     os.dup2(sys.stderr.fileno(), 1)
@@ -38,8 +38,8 @@ def claim_stdout() -> int:
 def claim_stdin() -> int:
     """Takes stdin for commands alone. Anything else that reads it finds it empty.
 
-    On Windows, a library that loads, as NumPy's does, examines stdin, and would wait there behind
-    a thread that is reading it.
+    On Windows some libraries, such as NumPy, examine stdin as they load. They would hang while our
+    thread was reading it.
     """
     with open(os.devnull, "rb") as nothing:
         commands = os.dup(0)
@@ -104,7 +104,7 @@ class _PipeController:
     def interrupted(self) -> bool:
         return self._last_interrupt > self._current_line
 
-    def has_spoken(self) -> bool:
+    def has_more_input(self) -> bool:
         return not self._waiting.empty()
 
     def write(self, text: str) -> None:

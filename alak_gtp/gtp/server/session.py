@@ -17,7 +17,7 @@ class Controller(Protocol):
     def interrupted(self) -> bool:
         """Returns whether `# interrupt` has followed this command."""
 
-    def has_spoken(self) -> bool:
+    def has_more_input(self) -> bool:
         """Returns whether any input, or its end, has followed this command."""
 
     def write(self, text: str) -> None: ...

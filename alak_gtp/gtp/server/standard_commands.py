@@ -1,4 +1,4 @@
-"""GTP 2's required and standard commands, but for clocks and files."""
+"""GTP 2's required and standard commands, except those for clocks and files."""
 
 from itertools import groupby
 

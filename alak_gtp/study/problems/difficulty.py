@@ -11,11 +11,11 @@ from alak_gtp.study.problems.problem import DIFFICULTIES
 
 _FIRST_DEEP_LEVEL = 8  # From here on a level looks past its own move, and remembers what it saw.
 _DEEP_TRIES = 2
-_SHALLOW_TRIES = 5  # These levels are quicker, and far more a matter of chance.
+_SHALLOW_TRIES = 5  # The lower levels are quicker and more random, so they get more tries.
 
 
-class Panel:
-    """The ten levels. They are seeded for each position, so its difficulty is always the same."""
+class DifficultyMeter:
+    """Has the ten levels try a position. They are seeded by it, so the result never varies."""
 
     def __init__(self) -> None:
         self._levels = {number: load_engine(f"level-{number}", 0) for number in DIFFICULTIES}

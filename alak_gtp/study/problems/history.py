@@ -22,7 +22,7 @@ class Run(BaseModel):
     date: AwareDatetime
     build: str  # The fingerprint of the engine's code.
     settings: str  # In words, such as `at 0.1 s a move`.
-    moves: dict[str, str]  # Its answer in each position. A fault is an empty one.
+    moves: dict[str, str]  # Its answer in each position. It is empty after a fault.
 
     @classmethod
     def of(cls, attempts: Sequence[Attempt], build: str, settings: str) -> "Run":
@@ -42,7 +42,7 @@ class Changes(NamedTuple):
 
 
 def changes_since(last: Run, attempts: Sequence[Attempt], build: str) -> Changes:
-    """Marks the last run's moves by today's answers, so the set may have been edited since."""
+    """Compares two runs. Both are marked by today's answers, in case the set has been edited."""
     changes = Changes(last, build == last.build, [], [], [])
     for each in attempts:
         if (move := last.moves.get(each.problem.position)) is None:
@@ -53,7 +53,7 @@ def changes_since(last: Run, attempts: Sequence[Attempt], build: str) -> Changes
 
 
 class History:
-    """The file for one engine's name and one set's. A fault with it never spoils a test."""
+    """The file that holds one engine's last run of one set. Any trouble with it only warns."""
 
     def __init__(self, problem_set: Path, engine: str) -> None:
         names = (quote(normalize("NFC", name), safe="") for name in (problem_set.stem, engine))
@@ -64,7 +64,7 @@ class History:
             if self._path.exists():
                 return Run.model_validate_json(read_text(self._path, _MAX_BYTES))
         except (InputError, OSError, ValidationError):
-            warn(f"{self._path} cannot be read as a run, so nothing is compared with it")
+            warn(f"{self._path} cannot be read, so this run is not compared with the last one")
         return None
 
     def keep(self, run: Run) -> None:

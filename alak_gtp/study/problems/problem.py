@@ -47,7 +47,7 @@ class Problem:
     title: str = ""
     difficulty: int | None = None  # From 1 to 10: about how many of the levels get it wrong.
     exact: bool = False  # Whether the answers are the solver's.
-    judge: str = ""  # The search that they rest on, if they rest on one.
+    judge: str = ""  # If the answers are estimates, the search that made them.
 
     @property
     def game(self) -> Game:

@@ -80,7 +80,7 @@ def _problems(trees: Iterable[GameTree], name: str) -> Iterator[Problem]:
         try:
             problem = _problem_in(tree)
         except InputError as error:
-            cause = str(error).removeprefix(f"{name}, ")
+            cause = str(error).removeprefix(f"{name}: ")
             raise InputError(f"{name}{', ' * bool(name)}problem {number}: {cause}") from None
         yield problem
 
@@ -130,7 +130,7 @@ def _position(tree: GameTree, setup: list[SgfNode], first: SgfNode) -> Game:
     says_turn = any("PL" in node for node in setup)
     game = tree.game(setup[-1]) if says_turn else tree.game(first).at_start()
     if game.is_over:
-        raise InputError("the game is over in its position")
+        raise InputError("the game is already over in this position")
     return game
 
 
@@ -168,5 +168,5 @@ def _difficulty(root: SgfNode) -> int | None:
     if not (text := root.get(_DIFFICULTY).strip()):
         return None
     if text not in map(str, DIFFICULTIES):
-        raise InputError(f"{_DIFFICULTY} is a whole number from 1 to 10, not {shown(text)}")
+        raise InputError(f"{_DIFFICULTY} must be a whole number from 1 to 10, not {shown(text)}")
     return int(text)

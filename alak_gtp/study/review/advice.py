@@ -34,34 +34,34 @@ def cost(finding: Finding) -> str:
 
 
 def describe_mistake(finding: Finding) -> str:
-    return f"{charge(finding)} {best_move(finding)}"
+    return f"{describe_cost(finding)} {best_move(finding)}"
 
 
-def charge(finding: Finding) -> str:
-    """Says what a move cost, and gives nothing away about the right one."""
+def describe_cost(finding: Finding) -> str:
+    """Says what a move cost, without revealing the best move."""
     return f"{finding.colour.title()}'s {finding.move} {cost(finding)}."
 
 
 def best_move(finding: Finding) -> str:
-    return f"{subject(finding.best)} {'is' if finding.exact else 'looks'} best."
+    return f"{sentence_start(finding.best)} {'is' if finding.exact else 'looks'} best."
 
 
-def punishment(move: Move, line: Sequence[Move], why: str) -> list[str]:
+def refutation_text(move: Move, line: Sequence[Move], why: str) -> list[str]:
     """Returns lines of text: the play that refutes a move, and then what happens in it."""
     return [f"After {move}: {listed(line)}"] * bool(line) + why.splitlines()
 
 
 def retry_verdict(finding: Finding) -> str:
     """Judges a second try at a mistake. It is accepted unless `finding.is_mistake`."""
-    move = subject(finding.move)
+    move = sentence_start(finding.move)
     if finding.is_mistake:
         return f"{move} {cost(finding)}."
     if float(points(finding)):
-        return f"{move} will do, though it {cost(finding)}. {best_move(finding)}"
+        return f"{move} is good enough, though it {cost(finding)}. {best_move(finding)}"
     return f"Yes: {finding.move} {'loses' if finding.exact else 'seems to lose'} nothing."
 
 
-def subject(move: Move) -> str:
+def sentence_start(move: Move) -> str:
     """Returns a move as the start of a sentence."""
     return "Passing" if move == PASS else str(move)
 
@@ -79,12 +79,12 @@ def what_decided(review: GameReview) -> str:
         Cause.OPENING: f"The opening that was given {standing}, and no move changed that.",
         Cause.START: f"It {standing} from the start, and no move changed that.",
         Cause.OFF_BOARD: f"Decided off the board{how}: the last position {standing}.",
-        Cause.UNCLEAR: "No one move was seen to decide it.",
+        Cause.UNCLEAR: "The review found no single move that decided it.",
     }[cause]
 
 
 def basis(*reviews: GameReview) -> str:
-    """Says how far one judge's reviews can be trusted."""
+    """Says whether the values in these reviews are exact or estimates. They share one judge."""
     findings, judge = [each for review in reviews for each in review.findings], reviews[0].judge
     exact_moves, moves = sum(each.exact for each in findings), len(findings)
     if exact_moves == moves:

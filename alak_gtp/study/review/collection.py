@@ -24,7 +24,7 @@ class GameCollection:
         self.games = games
 
     def review(self, spec: EngineSpec, seconds: float, show: Show) -> list[GameReview]:
-        """Has that engine judge every game, with `seconds` for each position."""
+        """Has the engine judge every game, with `seconds` for each position."""
         total, done = sum(len(each.game.moves) for each in self.games), 0
         reviews: list[GameReview] = []
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from alak_gtp.game.notation import BLACK, Colour, Move
 
 MISTAKE_POINTS = 2.0  # The least loss that is a mistake even though the result stays the same.
-EVEN = 0.4  # An estimate this near 0 favours nobody. A win by half a point lies outside it.
+EVEN = 0.4  # An estimate within this of 0 counts as even. It is under 0.5, the smallest win.
 _NOISE = 0.4  # An estimate that drops by less has not shown that the result changed.
-_SHORTFALL = 0.25  # True losses are whole points, so an estimate this near to one stands for it.
+_TOLERANCE = 0.25  # True losses are whole points, so an estimate this far short still counts.
 
 
 class Finding(NamedTuple):
@@ -56,5 +56,5 @@ class Finding(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        least = MISTAKE_POINTS - (0 if self.exact else _SHORTFALL)
+        least = MISTAKE_POINTS - (0 if self.exact else _TOLERANCE)
         return not self.given and (self.changes_result or self.lost >= least)

@@ -14,7 +14,7 @@ _OFF_THE_BOARD = {"R": "resign", "T": "timeout", "F": "forfeit"}
 
 
 def is_same_name(name: str, typed: str) -> bool:
-    """An accent may be one character or two, as the system that saved it chose."""
+    """Compares names, whether an accent was saved as one character or two."""
     return normalize("NFC", name) == normalize("NFC", typed.strip())
 
 
@@ -30,7 +30,7 @@ class PlayedGame(NamedTuple):
 
     @classmethod
     def recorded(cls, game: Game, result: str, given: int) -> "PlayedGame":
-        """Takes the result in any spelling. With none, a finished game has the board's."""
+        """Makes one from a recorded result. Without a result, a finished game is scored."""
         result = parse_result(result) or (game.result if game.is_over else "")
         reason = _OFF_THE_BOARD.get(result[2:3], game.ending or "")
         return cls(game, result=result, reason=reason, given=given)

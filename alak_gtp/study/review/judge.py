@@ -19,7 +19,7 @@ from alak_gtp.study.review.games import GameReview, PlayedGame
 DEFAULT_JUDGE = EngineSpec("perfect", "perfect", options={"wait": "20"})
 DEFAULT_MOVE_SECONDS = 0.1
 
-_SUREST = 0.999
+_MAX_WIN_RATE = 0.999
 _LIKELY = 2 / 3  # A review names a winner only if that is twice as likely as not.
 
 
@@ -42,7 +42,8 @@ class Judge:
         self._last: tuple[object, _Values] = (None, {})
         self._tables: set[tuple[int, str]] = set()  # The boards on which it has been exact.
         self._tried: set[tuple[int, str]] = set()  # Those that `is_exact` has asked about.
-        self._chooses_exactly = True
+        self._chooses_exactly = True  # Whether `choose` may give every move's exact value.
+        self.is_rough = False  # Whether it has given a win rate with no margin.
 
     @property
     def effort(self) -> str:
@@ -52,10 +53,10 @@ class Judge:
 
     def is_exact(self, size: int, rules: str) -> bool:
         """Returns whether the engine has this board's table. It may first build one."""
-        glance = Limits(DEFAULT_MOVE_SECONDS, stop=self._limits.stop)
+        limits = Limits(DEFAULT_MOVE_SECONDS, stop=self._limits.stop)
         if (size, rules) not in self._tables | self._tried:
             self._tried.add((size, rules))
-            self._analyse(Game(size, rules), glance)
+            self._analyse(Game(size, rules), limits)
         return (size, rules) in self._tables
 
     def review(
@@ -84,7 +85,7 @@ class Judge:
     def weigh_all(self, game: Game) -> list[tuple[Finding, tuple[Move, ...]]]:
         """Returns each legal move's finding and the best play after it, mostly from one search.
 
-        The findings are bare: they have no `good`, `refutation` or `why`.
+        The findings have no `good`, `refutation` or `why`.
         """
         values = self._read(self._analyse(game, self._limits, with_lines=True), game)
         weighed = []
@@ -129,6 +130,7 @@ class Judge:
         return finding._replace(good=tuple(good), refutation=refutation, why=why)
 
     def _against_best(self, turn: Game, move: Move, following: Game, values: _Values) -> Finding:
+        """Returns the finding for `move`, which leads from `turn` to `following`."""
         number, colour = len(turn.moves) + 1, turn.to_move
         is_certain = following.is_over or self._has_table(turn)
         # Two searches disagree even about a perfect move, so compare within one where possible.
@@ -154,7 +156,7 @@ class Judge:
         return next(iter(self._values(game).values()))
 
     def _values(self, game: Game) -> _Values:
-        """Remembers one position, since each is asked for after a move and before the next."""
+        """Returns each move's value. The last answer is cached, as a review asks for it twice."""
         key = game.to_text(), game.moves
         if self._last[0] == key:
             return self._last[1]
@@ -205,10 +207,11 @@ class Judge:
             if (chances := candidate.chances) and max(chances.win, chances.loss) < _LIKELY:
                 margin = max(-EVEN, min(margin, EVEN))
             return round(margin, 2)
+        self.is_rough = True
         warn_once(
             f"{self.name} gives win rates but no margins, so its points are only a rough guide"
         )
-        rate = max(1 - _SUREST, min(candidate.win_rate, _SUREST))
+        rate = max(1 - _MAX_WIN_RATE, min(candidate.win_rate, _MAX_WIN_RATE))
         return round(POINTS_PER_LOGIT * math.log(rate / (1 - rate)), 2)
 
 
@@ -245,5 +248,5 @@ def _sign(colour: Colour) -> int:
 
 
 def _is_drawn(candidate: Candidate) -> bool:
-    # Where repetition spoils a table's win, the margin is still certain.
+    """Returns whether it is a proven draw, which is exact even if repetition forced it."""
     return candidate.proven and candidate.win_rate == 0.5

@@ -56,7 +56,7 @@ def mistakes_in(reviews: Iterable[GameReview], player: str | None = None) -> lis
 
 
 def players_in(reviews: Iterable[GameReview]) -> list[PlayerReview]:
-    """Returns each player's totals. The one that lost least a move comes first."""
+    """Returns each player's totals. The smallest loss per move comes first."""
     players: dict[str, PlayerReview] = {}
     for review in reviews:
         played = review.played

@@ -70,7 +70,7 @@ interface GameRecord {
   nodes: RecordNode[];
 }
 
-/** Writes one game's SGF. `addsResult` gives a finished game its count, if it has no result. */
+/** Writes one game's SGF. `addsResult` scores a finished game that has no result. */
 interface SaveRequest {
   record: GameRecord;
   addsResult?: boolean;
@@ -111,7 +111,7 @@ interface Analysis {
   nodes: number;
 }
 
-/** A review. It streams each finding, and answers with the decisive one, known only then. */
+/** Streams a finding for each move. The answer is the decisive one, known only at the end. */
 interface ReviewRequest {
   game: Moves;
   engine: string;

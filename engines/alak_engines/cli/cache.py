@@ -1,7 +1,7 @@
-"""List, check or clear the solver's tables.
+"""List, check or clear the cache: the solver's tables, and the engines built from source.
 
-They are only a cache: a table that is cleared is built again when it is next needed. The
-environment variable ALAK_CACHE chooses their folder.
+Whatever is cleared is built again when it is next needed, but do not clear the builds while a
+tournament is running. To keep the cache somewhere else, set the variable ALAK_CACHE to a folder.
 """
 
 import re
@@ -14,10 +14,14 @@ from alak_engines.solver.store import cached_table
 from alak_engines.solver.table_file import VERSION
 from alak_gtp import RULE_SETS, RunError
 from alak_gtp.cli.arguments import integer, positive_integer
+from alak_gtp.engine.source.cache import cached_builds, remove_build
+from alak_gtp.engine.source.steps import file_statuses
 from alak_gtp.errors import unknown_name
 from alak_gtp.system.machine import cache_folder
 from alak_gtp.system.progress import showing_progress
+from alak_gtp.system.text import counted
 
+_BUILDS = "builds"  # The one name that stands for every engine's build.
 _FILE_NAME = re.compile(rf"({'|'.join(RULE_SETS)})-([1-9][0-9]?)\.v([0-9]+)\.table")
 
 
@@ -39,33 +43,40 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         choices=["list", "check", "clear"],
         default="list",
-        help="check tests every checksum, and a sample against the rules (default list)",
+        help="list the contents (the default), check the tables for damage, or clear them away",
     )
-    add("names", nargs="*", metavar="TABLE", help="such as alak-11 (default all)")
+    add(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help=f"a table such as alak-11, or `{_BUILDS}` for the engines (default every table)",
+    )
     add(
         "--samples",
         type=positive_integer,
         default=100_000,
         metavar="N",
-        help="positions to check in each table (default 100000)",
+        help="how many positions of each table to check (default 100000)",
     )
-    add("--seed", type=integer, default=0, metavar="S", help="chooses them (default 0)")
+    add("--seed", type=integer, default=0, metavar="S", help="picks those positions (default 0)")
 
 
 def run(arguments: Namespace) -> int:
     folder = Path(cache_folder())
-    tables = _chosen(folder, [name.lower() for name in arguments.names])
+    names = [name.lower() for name in arguments.names]
+    tables = _chosen(folder, names)
+    # A running tournament needs its builds, so they are cleared only by name.
+    with_builds = _BUILDS in names or (arguments.action == "list" and not names)
+    builds = cached_builds() if with_builds else []
     if arguments.action == "clear":
-        _clear(folder, tables, everything=not arguments.names)
-    elif not tables:
-        print(f"No tables in {folder}")
+        _clear(folder, tables, builds, everything=not names)
     elif arguments.action == "list":
-        _list(folder, tables)
+        _list(folder, tables, builds)
     else:
         current = [each for each in tables if each.version == VERSION]
         sound = [_check(each, arguments.samples, abs(arguments.seed)) for each in current]
         if not current:
-            print(f"No tables of this version in {folder}")
+            print(f"No tables to check in {folder}")
         return 0 if all(sound) else 1
     return 0
 
@@ -76,35 +87,44 @@ def _chosen(folder: Path, names: list[str]) -> list[_Cached]:
         for path in folder.glob("*.table")
         if (match := _FILE_NAME.fullmatch(path.name)) and path.is_file()
     )
-    known = list(dict.fromkeys(each.name for each in tables))
+    known = [*dict.fromkeys(each.name for each in tables), _BUILDS]
     for name in names:
         if name not in known:
             raise unknown_name("table", name, known)
     return [each for each in tables if each.name in names or not names]
 
 
-def _list(folder: Path, tables: list[_Cached]) -> None:
+def _list(folder: Path, tables: list[_Cached], builds: list[Path]) -> None:
     for each in tables:
-        note = "" if each.version == VERSION else "  unused: another version's"
-        print(f"{each.name:<14}{format_bytes(each.path.stat().st_size):>9}{note}")
-    print(f"{_total([each.path for each in tables])} in {folder}")
+        note = "" if each.version == VERSION else "  unused: made by another version of Alak"
+        print(f"{each.name:<14}{_total([each.path]):>9}{note}")
+    if builds:
+        print(f"{_BUILDS:<14}{_total(builds):>9}  {counted(len(builds), 'engine')}")
+    paths = [each.path for each in tables] + builds
+    print(f"{_total(paths) if paths else 'Nothing'} in {folder}")
 
 
-def _clear(folder: Path, tables: list[_Cached], *, everything: bool) -> None:
+def _clear(folder: Path, tables: list[_Cached], builds: list[Path], *, everything: bool) -> None:
     paths = [each.path for each in tables]
     if everything:
         paths += folder.glob(".alak-*.tmp")  # What a process that was killed while saving leaves.
-    total = _total(paths)
-    for path in paths:
+    total = _total(paths + builds)
+    for path in paths + builds:
         try:
-            path.unlink(missing_ok=True)
+            if path in builds:
+                remove_build(path)
+            else:
+                path.unlink(missing_ok=True)
         except OSError as error:
             raise RunError(f"cannot remove {path}: {error.strerror}") from None
     print(f"Cleared {total} from {folder}")
 
 
 def _total(paths: list[Path]) -> str:
-    return format_bytes(sum(path.stat().st_size for path in paths))
+    """Returns the size of these files and folders, in words."""
+    inside = (status for path in paths if path.is_dir() for _, status in file_statuses(path))
+    files = (path.stat() for path in paths if path.is_file())
+    return format_bytes(sum(status.st_size for status in (*inside, *files)))
 
 
 def _check(cached: _Cached, samples: int, seed: int) -> bool:
@@ -116,5 +136,5 @@ def _check(cached: _Cached, samples: int, seed: int) -> bool:
         return False
     with showing_progress(f"Checking {cached.name}") as show:
         wrong = sum(1 for _ in failures(table, samples, seed, show))
-    print(f"{cached.name}: checksums hold; {wrong:,} of {samples:,} positions break the equation")
+    print(f"{cached.name}: checksums are right, and {wrong:,} of {samples:,} positions are wrong")
     return not wrong

@@ -1,6 +1,6 @@
-"""Write a starter engine with its tournament configs, or a contest with its rules, into a folder.
+"""Start a project in a folder: a working engine for you to improve, or a contest.
 
-Nothing is ever overwritten.
+An engine comes with a README and tournament configs. No existing file is overwritten.
 """
 
 import os
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="STARTER",
         help=f"a language ({', '.join(STARTERS)}), or {CONTEST}",
     )
-    parser.add_argument("folder", metavar="DIR", help="made if it does not exist")
+    parser.add_argument("folder", metavar="DIR", help="the folder to write to, which may be new")
 
 
 def run(arguments: Namespace) -> int:
@@ -54,12 +54,12 @@ def run(arguments: Namespace) -> int:
         )
     _write_all(folder, contents)
     print(f"Wrote {', '.join(contents)} in {folder}. Next:\n")
-    print(*(f"    {step}" for step in [_entering(folder), *steps]), sep="\n")
+    print(*(f"    {step}" for step in [_cd_command(folder), *steps]), sep="\n")
     print(f"\n{advice}")
     return 0
 
 
-def _entering(folder: Path) -> str:
+def _cd_command(folder: Path) -> str:
     is_on_this_drive = folder.absolute().drive == Path.cwd().drive  # cmd's `cd` stays on its own.
     path = os.path.join(".", folder) if str(folder)[0] == "-" else folder
     return shell_line(["cd" if is_on_this_drive else "pushd", path])
@@ -83,12 +83,12 @@ def _write_all(folder: Path, contents: dict[str, str]) -> None:
 
 
 def _own_command() -> str:
-    """Returns `alak` if that finds this installation, or else what works from any folder."""
+    """Returns how the user can run this installation: as `alak`, or else by its full path."""
     script = Path(sys.argv[0]).absolute()
     if script.stem != "alak":
         return shell_line([sys.executable, "-m", "alak_gtp"])
     if os.name == "nt":
-        script = script.with_suffix(".exe")  # Its launcher drops that.
+        script = script.with_suffix(".exe")  # The launcher leaves the suffix out of argv.
     found = shutil.which("alak")
     on_path = found and os.path.isabs(found) and Path(found).resolve() == script.resolve()
     return "alak" if on_path else shell_line([script])

@@ -1,8 +1,10 @@
 """Give the exact value of a position and of each legal move, with a best line.
 
-Values are Black's margin under perfect play, komi included, and 0 is a draw. They ignore earlier
-repetitions and the move limit, unless a move ends the game by one. The first use of a size and
-rule set builds a table, which is then cached.
+A value is the final score if both sides play perfectly, komi included: B+3 is a win for Black by
+3 points. In JSON it is Black's margin. Values take no account of earlier repetitions or of the
+move limit, unless a move ends the game at once by one of them.
+
+The first use of a size and rule set builds a table, which is then cached.
 """
 
 import json
@@ -12,10 +14,9 @@ from alak_engines.solver.notice import warn_of_a_long_build
 from alak_engines.solver.solution import Solution, solve
 from alak_gtp import Colour, Game, InputError, Move
 from alak_gtp.cli.arguments import add_board_arguments, argument_type, integer, positive_integer
-from alak_gtp.errors import warn
+from alak_gtp.cli.speed import warn_if_interpreted
 from alak_gtp.game.notation import format_result, parse_moves, plain_number
 from alak_gtp.game.rules import DEFAULT_SIZE
-from alak_gtp.native.compilation import is_compiled
 from alak_gtp.sgf.files import load_game
 from alak_gtp.system.progress import showing_progress
 
@@ -27,7 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(size=None, komi=None)
     start = parser.add_mutually_exclusive_group().add_argument
     add = parser.add_argument
-    start("--board", metavar=".xx.o.", help="start from these stones, or a position's whole text")
+    start(
+        "--board",
+        metavar=".xx.o.",
+        help="start from this position: x is Black, o is White, and a dot is empty",
+    )
     add(
         "--to-move",
         type=argument_type(Colour.parse),
@@ -35,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="whose turn it is on --board (default black)",
     )
     start("--load", metavar="FILE", help="start from a game in an SGF file")
-    add("--game", type=integer, metavar="N", help="which of its games, from 0 (default 0)")
-    add("--move", type=integer, metavar="N", help="after how many of its moves (default all)")
+    add("--game", type=integer, metavar="N", help="which game of the file (default 0, the first)")
+    add("--move", type=integer, metavar="N", help="stop after N moves of it (default all)")
     add(
         "--moves",
         type=argument_type(parse_moves),
@@ -44,7 +49,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar='"C1 B1"',
         help="moves to play from the start (default none)",
     )
-    add("--threads", type=positive_integer, metavar="N", help="to build with (default all cores)")
+    add(
+        "--threads",
+        type=positive_integer,
+        metavar="N",
+        help="threads for building a table (default one for each core)",
+    )
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -65,8 +75,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _warn_of_the_cost(size: int, rules: str) -> None:
-    if not is_compiled() and size >= _SLOW_INTERPRETED_SIZE:
-        warn("running interpreted, so building a table is far slower")
+    if size >= _SLOW_INTERPRETED_SIZE:
+        warn_if_interpreted()
     warn_of_a_long_build(size, rules)
 
 

@@ -1,7 +1,7 @@
 """What `alak new contest` writes: a config, and a page of rules that states its settings."""
 
 from alak_engines.starters.folder import SIZE, STARTERS, rendered
-from alak_gtp.engine.source.reading import MAX_BYTES, MAX_FILES
+from alak_gtp.engine.source.contents import MAX_BYTES, MAX_FILES
 from alak_gtp.engine.source.steps import MAX_SECONDS
 from alak_gtp.process.confinement import MAX_WRITTEN_BYTES
 

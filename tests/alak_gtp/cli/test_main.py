@@ -18,7 +18,7 @@ def test_every_subcommand_has_help(name):
     [
         ([], "usage: alak COMMAND"),
         (["tornament"], "Did you mean 'tournament'"),
-        (["perft", "-1"], "DEPTH is 0 to 100"),
+        (["perft", "-1"], "DEPTH must be from 0 to 100"),
         (["perft", "2", "--size", "53"], "1 to 52 points"),
         (["perft", "2", "--rules", "go"], "unknown rule set 'go'"),
         (["gtp", "--komi", "nan"], "not a finite number"),
@@ -56,3 +56,9 @@ def test_a_flags_value_may_start_with_a_minus(text, komi):
 def test_a_checked_engine_gets_its_words_as_typed(tmp_path):
     run_alak("check", "sh", "-c", 'echo "$@" > words', "sh", "--low", "-5,0", cwd=tmp_path)
     assert (tmp_path / "words").read_text() == "--low -5,0\n"
+
+
+@pytest.mark.parametrize("words", [["--version"], ["play", "random"]])
+def test_running_interpreted_is_announced(words):
+    done = run_alak(*words, ALAK_INTERPRETED="1")
+    assert (done.returncode, done.stderr.count("running interpreted")) == (0, 1)

@@ -96,7 +96,7 @@ def test_a_history_that_cannot_be_read_or_kept_spoils_no_test():
     kept.mkdir()
     done = succeeded("problems", "test", "set.sgf", "--engine", "greedy", "--json")
     assert json.loads(done.stdout)["total"] == 3
-    assert "nothing is compared" in done.stderr
+    assert "not compared with the last one" in done.stderr
     assert "this run is not kept" in done.stderr
 
 
@@ -156,7 +156,7 @@ def test_a_search_is_owned_up_to_when_making_and_when_testing():
 def test_a_made_set_is_replaced_and_a_short_one_is_warned_of():
     succeeded("problems", "make", "made.sgf", "--size", 6, "--count", 1)
     done = succeeded("problems", "make", "made.sgf", "--size", 6, "--count", 500)
-    assert f"only {len(list(read_problems('made.sgf')))} problems turned up" in done.stderr
+    assert f"found only {len(list(read_problems('made.sgf')))} problems" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -167,11 +167,11 @@ def test_a_made_set_is_replaced_and_a_short_one_is_warned_of():
         ("make games.sgf --from games.sgf", 2, "games.sgf exists"),
         ("make absent/new.sgf", 2, "there is no folder absent"),
         ("make new.sgf --player Ada", 2, "--player needs --from"),
-        ("make new.sgf --from games.sgf --seed 0", 2, "--seed does not go with --from"),
+        ("make new.sgf --from games.sgf --seed 0", 2, "--seed cannot be used with --from"),
         ("make new.sgf --from games.sgf --player ada", 2, "Did you mean 'Ada'?"),
         ("make new.sgf --difficulty 0", 2, "from 1 to 10"),
         ("make new.sgf --size 40", 1, "of memory"),
-        ("make new.sgf --size 1", 1, "no problem turned up"),
+        ("make new.sgf --size 1", 1, "found no problem"),
         ("test games.sgf --engine greedy", 2, "problem 1: no first move is marked"),
         ("test set.sgf --engine gredy", 2, "Did you mean 'greedy'?"),
         ("test set.sgf --engine mcts --option speed=2", 2, "unknown option 'speed'"),

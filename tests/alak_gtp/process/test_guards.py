@@ -115,7 +115,7 @@ def test_an_entry_that_borrows_our_engine_is_told_why_it_cannot(tmp_path):
     assert run_alak("check", "--size=2", "ada.py", cwd=tmp_path).returncode == 0
     done = run_alak("check", "--confine", "ada.py", cwd=tmp_path)
     assert done.returncode == 1
-    assert "greedy is one of Alak's engines, which `confine` hides" in done.stdout
+    assert "greedy is one of Alak's engines, which a confined engine cannot use" in done.stdout
 
 
 @pytest.mark.extended

@@ -167,8 +167,8 @@ def test_each_rule_set_is_described_in_its_own_words():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["greedy", "--two-players"], "takes no engine"),
-        (["mine=true", "--nodes", 5], "set it in mine's command"),
+        (["greedy", "--two-players"], "a game with no engine"),
+        (["mine=true", "--nodes", 5], "put it in mine's command"),
         (["--load", "absent.sgf"], "cannot read absent.sgf"),
         (["--colour", "red"], "not a colour"),
     ],

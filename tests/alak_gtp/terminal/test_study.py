@@ -44,7 +44,7 @@ def test_the_history_of_a_long_board_fits_the_window():
 def test_a_review_names_the_mistakes_and_offers_a_retry():
     output = piped("c, e, b, pass, pass; review; retry 9; retry 2; b; save game.sgf", *TWO_PEOPLE)
     assert "Move 1: Black's C1 loses 8 points, and turns a win into a loss." in output
-    assert "Sound: 3 of 5 moves. The values are exact." in output
+    assert "Mistakes: 2 in 5 moves. The values are exact." in output
     assert "Move 2 threw away the result.\nType retry 2" in output
     assert "no move numbered '9'" in output
     assert moves() == "C1 B1"
@@ -57,7 +57,7 @@ def test_the_answer_is_hidden_until_a_retry_is_judged():
     assert ("best" in hidden, "!" in hidden, "C1 is illegal" in hidden) == (False, False, True)
     assert re.match(r"\nD1 loses \d+ points, and turns a win into a loss.\nAfter D1: ", wrong)
     assert right.startswith("\nYes: B1 loses nothing.")
-    assert " .  ! (X) .  ?  . \n\nThe game had E1. B1 is best." in wrong
+    assert " .  ! (X) .  ?  . \n\nThe move played was E1. B1 is best." in wrong
 
 
 def test_each_mistake_can_be_retried_or_given_up_until_the_game_goes_on():
@@ -66,7 +66,7 @@ def test_each_mistake_can_be_retried_or_given_up_until_the_game_goes_on():
     assert (moves(), output.count("Type review first.")) == ("C1", 2)
     assert "nothing to redo" in output
     assert "no mistake of yours numbered '3'" in output
-    assert output.count("The game had C1. B1 is best. Also good: E1.") == 2
+    assert output.count("The move played was C1. B1 is best. Also good: E1.") == 2
 
 
 def test_no_lesson_shows_a_score_before_its_words_are_defined():
@@ -76,7 +76,7 @@ def test_no_lesson_shows_a_score_before_its_words_are_defined():
 
 def test_a_review_shows_only_the_persons_own_mistakes():
     output = piped("b; resign; review", "random", "--size", 6, "--seed", 1)
-    assert "Sound: 1 of your 1 move." in output
+    assert "Mistakes: 0 in your 1 move." in output
     assert "Decided off the board (resign): the last position was a win for Black." in output
 
 

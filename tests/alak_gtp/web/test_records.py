@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from alak_gtp import Game, InputError, parse_trees
-from alak_gtp.web.games import game_of, stretches
+from alak_gtp.web.games import game_of, split_at_setups
 from alak_gtp.web.records import record_of, tree_of
 from alak_gtp.web.steps import position_text
 
@@ -60,7 +60,7 @@ def test_an_illegal_move_marks_its_line_and_no_other():
 
 def test_setup_stones_cut_a_line_into_games_to_review():
     record = read("(;SZ[9:1];B[ba];C[hm];W[ha];AW[fa];B[da])")
-    assert [rows for _, rows in stretches(line_to(record, 5))] == [[1, 3], [5]]
+    assert [rows for _, rows in split_at_setups(line_to(record, 5))] == [[1, 3], [5]]
 
 
 def test_properties_that_would_break_the_file_are_refused():

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from alak_gtp import Game
-from alak_gtp.study.problems.making import likeness
+from alak_gtp.study.problems.making import symmetry_key
 from alak_gtp.web.app import MAX_TABS
 from tests.alak_tournament.running import lines_of, survivors
 from tests.serving import MOODY, serving
@@ -132,7 +132,7 @@ def test_a_new_problem_is_one_that_the_player_has_not_seen(tab):
         sgf = ask(tab, "makeProblem", difficulty=1, seen=seen)["answer"]
         problem = ask(tab, "readProblem", sgf=sgf)["answer"]
         seen.append(problem["game"]["start"])
-    assert len({likeness(Game.from_text(position)) for position in seen}) == len(seen)
+    assert len({symmetry_key(Game.from_text(position)) for position in seen}) == len(seen)
     tried = problem["game"] | {"moves": problem["rightMoves"][:1]}
     assert ask(tab, "answer", game=tried, sgf=sgf)["answer"]["isRight"]
 

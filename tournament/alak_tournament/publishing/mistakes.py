@@ -67,7 +67,7 @@ def _shown(mistake: Mistake, place: int) -> ShownMistake:
         game=played.id,
         number=finding.number,
         opponent=played.player(finding.colour.opponent),
-        verdict=advice.charge(finding),
+        verdict=advice.describe_cost(finding),
         why=finding.why,
         advice=advice.best_move(finding) + (f" Also good: {listed(others)}." if others else ""),
         best=str(finding.best),

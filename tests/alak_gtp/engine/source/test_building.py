@@ -1,6 +1,7 @@
 """Projects of each shape build and play, and a build that fails says why."""
 
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,12 @@ import pytest
 from alak_gtp import Game, InputError, Limits, load_engine
 from alak_gtp.engine.code.fingerprints import fingerprint
 from alak_gtp.engine.source import BuildError, build, read_sources, steps
+from alak_gtp.engine.source.cache import (
+    builds_folder,
+    cached_builds,
+    locked_build,
+    remove_unused_builds,
+)
 from alak_gtp.gtp.check.quick import quick_check
 from tests.alak_gtp.engine.source.support import (
     JAVA,
@@ -21,7 +28,7 @@ from tests.alak_gtp.engine.source.support import (
     spec_of,
     written,
 )
-from tests.support import DATA, ROOT, gtp_replies, run_alak, shell
+from tests.support import DATA, ROOT, gtp_replies, run_alak, shell, succeeded
 
 CLASS = """from alak_gtp import Choice, Engine, Move
 from helper import MOVE
@@ -138,14 +145,15 @@ def test_a_spec_with_its_build_ignores_later_edits(tmp_path):
         ({"a.c": "int main() { return oops; }"}, r"`\w+` exited with status 1\n.*a\.c:1.*oops"),
         ({"a.py": "def ("}, "SyntaxError"),
         ({"a.go": ""}, "holds no C, .* only a.go"),
-        ({"a.c": C, "b.c": C}, "could start at any of a.c, b.c: say which in an engine.toml"),
+        ({"a.c": C, "b.c": C}, "could be the main one: a.c and b.c. .* add an engine.toml"),
         ({"a.c": C, "Makefile": "all:"}, "made no program"),
         ({"engine.toml": "comand = 'x'"}, "engine.toml: unknown key .* Did you mean 'command'"),
         ({"engine.toml": "build = 3"}, "engine.toml: build must be text"),
         ({"engine.toml": "build = make"}, r"engine.toml: .*line 1"),
-        ({"engine.toml": "# \xa0\nbuild = 'cc\xa0a.c'"}, "line 2 holds a no-break space"),
+        ({"engine.toml": "# \xa0\nbuild = 'cc\xa0a.c'"}, "line 2 holds an invisible character"),
         ({"engine.toml": "command = ['']"}, "must start with a program"),
-        ({"engine.toml": "engine = '../ben.py'"}, "must name one of its Python files"),
+        ({"engine.toml": "engine = '../ben.py'"}, "must name a Python file in the project"),
+        ({"engine.toml": "engine = 'a.py'\ncommand = 'a'", "a.py": ""}, "either engine or command"),
     ],
 )
 def test_a_failed_build_says_why(files, words, tmp_path):
@@ -185,8 +193,35 @@ def test_a_revision_is_the_folder_as_git_has_it(tmp_path):
     assert {at: first_move(spec_of(f"{folder}{at}")) for at in moves} == moves
     assert read_sources(spec_of(f"{folder}@main")).commit == first
     for revision in ("mian", "--help"):
-        with pytest.raises(InputError, match=f"git knows no revision '{revision}'"):
+        with pytest.raises(InputError, match=f"no commit, branch or tag '{revision}'"):
             build(spec_of(f"{folder}@{revision}"))
+    shutil.rmtree(tmp_path / ".git")
+    with pytest.raises(InputError, match="not in a git repository"):
+        build(spec_of(f"{folder}@HEAD"))
+
+
+def test_builds_are_listed_and_cleared_with_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALAK_CACHE", str(tmp_path / "cache"))
+    spec = spec_of(written(tmp_path / "ada", {"engine.toml": "command = 'true'"}))
+    build(spec)
+    (table := tmp_path / "cache" / "alak-5.v1.table").touch()
+    assert re.search(r"(?m)^builds .* 1 engine$", succeeded("cache").stdout)
+    succeeded("cache", "clear", "builds")
+    assert (cached_builds(), table.exists()) == ([], True)
+    assert os.path.isdir(build(spec).folder)
+    succeeded("cache", "clear")
+    with locked_build(cached_builds()[0]):  # As while it is being built.
+        succeeded("cache", "clear", "builds")
+    assert (len(cached_builds()), table.exists()) == (1, False)
+
+
+def test_old_builds_are_removed_even_if_they_were_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALAK_CACHE", str(tmp_path / "cache"))
+    builds = written(builds_folder(), {"old/build.json": "", "cut/a.c": "", "new/build.json": ""})
+    for path in ("old/build.json", "cut", "new"):
+        os.utime(builds / path, (0, 0))
+    remove_unused_builds()
+    assert [place.name for place in cached_builds()] == ["new"]
 
 
 @pytest.mark.parametrize(

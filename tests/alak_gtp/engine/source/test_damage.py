@@ -4,16 +4,15 @@ Each reader here is a function of bytes and a folder, so a fuzzer can call it to
 """
 
 import zipfile
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
 
 from alak_gtp import InputError
 from alak_gtp.engine.source import entries_of, source_name
-from alak_gtp.engine.source.recipes import recipe_for, with_java_names
+from alak_gtp.engine.source.languages import with_java_names
+from alak_gtp.engine.source.recipes import recipe_for
 from tests.alak_gtp.engine.source.support import JAVA, C, files_of, written, zipped
-from tests.test_parsers import SPLICES, typed
+from tests.test_parsers import check_splices, typed
 
 
 def check_files(files):
@@ -59,16 +58,4 @@ SAMPLES = {
 
 @pytest.mark.parametrize("reader", SAMPLES, ids=lambda reader: reader.__name__)
 def test_a_spliced_submission_is_read_or_refused_in_words(reader, tmp_path):
-    reader(SAMPLES[reader], tmp_path)
-
-    @settings(max_examples=60)
-    @given(SPLICES)
-    def check(splices):
-        data = SAMPLES[reader]
-        for share, removed, inserted in splices:
-            at = int(share * len(data))
-            data = data[:at] + inserted + data[at + removed :]
-        with suppress(InputError):
-            reader(data, tmp_path)
-
-    check()
+    check_splices(reader, SAMPLES[reader], tmp_path)

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from alak_gtp import InputError
-from alak_gtp.engine.source import entries_of, owner_id, read_sources, reading
+from alak_gtp.engine.source import contents, entries_of, owner_id, read_sources
 from alak_gtp.engine.spec import EngineSpec
 from tests.alak_gtp.engine.source.support import files_of, spec_of, written, zipped
 
@@ -73,15 +73,15 @@ def nested(depth):
 @pytest.mark.parametrize(
     ("archive", "cause"),
     [
-        (zipped({"../escaped.c": ""}), "../escaped.c points outside"),
-        (zipped({"a\\..\\..\\escaped.c": ""}), "points outside"),
-        (zipped({"/escaped.c": ""}), "points outside"),
-        (zipped({"C:/escaped.c": ""}), "points outside"),
-        (zipped({**PLAIN, link("peek"): "../ben/main.c"}), "link peek points outside"),
+        (zipped({"../escaped.c": ""}), "../escaped.c leads outside"),
+        (zipped({"a\\..\\..\\escaped.c": ""}), "leads outside"),
+        (zipped({"/escaped.c": ""}), "leads outside"),
+        (zipped({"C:/escaped.c": ""}), "leads outside"),
+        (zipped({**PLAIN, link("peek"): "../ben/main.c"}), "link peek leads outside"),
         (zipped({"big": bytes(2**20 + 1)}), "larger than the limit of 1 MiB"),
         (zipped({"a": bytes(2**19 + 1), link("b"): "a"}), "larger than the limit"),
         (zipped({f"{n}.c": "" for n in range(21)}), "more files than the limit of 20"),
-        (zipped({"a" * 300: ""}), "over 240 bytes"),
+        (zipped({"a" * 300: ""}), "limit of 240 bytes"),
         (zipped({"a": "", "a/b": ""}), "a is both a file and a folder"),
         (zipped(PLAIN, zipfile.ZIP_BZIP2), "zip it with Deflate"),
         (zipped(PLAIN)[:-30], "not a zip, or it is damaged"),
@@ -91,8 +91,8 @@ def nested(depth):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_unsafe_archive_is_refused_by_name(archive, cause, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_BYTES", 2**20)
-    monkeypatch.setattr(reading, "MAX_FILES", 20)
+    monkeypatch.setattr(contents, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(contents, "MAX_FILES", 20)
     with pytest.raises(InputError, match=f"ada.zip is refused: .*{cause}"):
         files_of(written(tmp_path, {"ada.zip": archive}) / "ada.zip")
 
@@ -102,7 +102,7 @@ def test_a_link_in_a_folder_is_copied_if_it_stays_inside_and_refused_if_not(tmp_
     (folder / "more").symlink_to("data")
     assert files_of(folder) == {**PLAIN, "more/weights.bin": PLAIN["data/weights.bin"]}
     (folder / "peek").symlink_to(tmp_path / "ben")
-    with pytest.raises(InputError, match="its link peek points outside"):
+    with pytest.raises(InputError, match="the link peek leads outside"):
         files_of(folder)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from alak_gtp import RULE_SETS, Game
 from alak_gtp.gtp.check.display import render
-from alak_gtp.gtp.check.mistakes import MistakenPlayer
+from alak_gtp.gtp.check.rule_bugs import BuggyPlayer
 from alak_gtp.gtp.check.rule_checks import RULES
 from alak_gtp.gtp.check.topics import AnnotatedGame
 from alak_gtp.gtp.check.trials import continuation, short_trials
@@ -21,7 +21,7 @@ from tests.support import ROOT
         ("single-ko", "ko-every-point", "bans only single-stone ko", 5),
         ("two-point-ko", "ko-every-point", "", 7),
         ("ko-for-ever", "ko-lifts", "never lifts the ko ban", 5),
-        ("ko-until-pass", "ko-lifts", "does not lift the ko ban", 5),
+        ("ko-until-pass", "ko-lifts", "not lifting the ko ban", 5),
         ("stale-ko", "ko-lifts", "ko ban", 5),
         ("pass-keeps-ko", "ko-lifts", "after a pass", 5),
         ("no-edge", "capture-edge", "no capture against the edge", 4),
@@ -30,9 +30,9 @@ from tests.support import ROOT
         ("white-cannot-capture", "capture", "", 6),
         ("no-pass", "passing", "refuses every pass", 1),
         ("overwrites", "occupied", "", 2),
-        ("no-clear", "clear-board", "outlives clear_board", 2),
-        ("clear-keeps-ko", "clear-board", "outlives clear_board", 10),
-        ("refusal-clears-ko", "refusals", "left a trace", 6),
+        ("no-clear", "clear-board", "clear_board leaves something", 2),
+        ("clear-keeps-ko", "clear-board", "clear_board leaves something", 10),
+        ("refusal-clears-ko", "refusals", "must have changed it", 6),
     ],
 )
 def test_a_planted_bug_fails_only_the_check_that_names_it(bug, check, cause, most_moves):
@@ -77,7 +77,7 @@ def test_the_model_without_mistakes_is_the_referee(rules):
     for size in (1, 2, 3, 5, 9, 20):
         for _ in range(10):
             trial, referee = continuation(Game(size, rules), random, 60), AnnotatedGame(size, rules)
-            answers = MistakenPlayer(size, rules, []).answers(trial)
+            answers = BuggyPlayer(size, rules, []).answers(trial)
             assert list(answers) == [referee.attempt(move) for move in trial]
 
 

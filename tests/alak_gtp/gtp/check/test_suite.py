@@ -12,7 +12,7 @@ import pytest
 from alak_gtp import RULE_SETS
 from alak_gtp.gtp.check.display import render
 from alak_gtp.gtp.check.extension_checks import alak_last_search
-from alak_gtp.gtp.check.findings import FaultError
+from alak_gtp.gtp.check.faults import FaultError
 from alak_gtp.gtp.check.suite import Status
 from tests.alak_gtp.gtp.check.support import PLANTED, faults_in, faults_of, results_of, under_test
 from tests.support import ALAK, run_alak, wait_until

@@ -32,7 +32,7 @@ class Conversation:
     def interrupted(self):
         return False
 
-    def has_spoken(self):
+    def has_more_input(self):
         return True
 
     def write(self, text):

@@ -242,7 +242,7 @@ def test_start_up_imports_nothing_slow():
     ours = imported(ALAK, "gtp") - imported("-c", "pass")
     assert "alak_gtp.gtp.server.pipes" in ours
     slow = {"rich", "numpy", "psutil", "inspect", "dataclasses", "pathlib", "logging"}
-    slow.add("alak_gtp.sgf.reader")
+    slow |= {"json", "shutil", "alak_gtp.sgf.reader", "alak_gtp.game.drawing"}
     assert not ours & slow
 
 

@@ -72,7 +72,7 @@ def test_rules_apply_only_where_a_problem_names_none():
         ("(;SZ[6:1]PL[W](;W[ba]TE[1])(;AB[ca];W[ea]))", "keep them all in the root"),
         ("(;SZ[6:1]DIFFICULTY[hard];B[ba]TE[1])", "from 1 to 10, not 'hard'"),
         ("(;SZ[6:1];B[ba]TE[1]V[big])", "V: 'big' is not a finite number"),
-        ("(;SZ[2:1]RU[baljeu]AB[aa][ba]PL[W];W[]TE[1])", "the game is over"),
+        ("(;SZ[2:1]RU[baljeu]AB[aa][ba]PL[W];W[]TE[1])", "the game is already over"),
     ],
 )
 def test_a_faulty_problem_is_refused_by_its_number(sgf, cause, tmp_path):
@@ -80,6 +80,7 @@ def test_a_faulty_problem_is_refused_by_its_number(sgf, cause, tmp_path):
     with pytest.raises(InputError) as caught:
         list(read_problems(path))
     assert str(caught.value).startswith(f"{path}, problem 2: ")
+    assert str(caught.value).count(path.name) == 1
     assert cause in str(caught.value)
 
 

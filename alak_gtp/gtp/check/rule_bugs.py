@@ -1,8 +1,8 @@
-"""Ways to get the rules wrong, and a player that makes them on purpose.
+"""Ways to get the rules wrong, and a player that has them on purpose.
 
-With only `play` to look through, many bugs share a symptom: a refused point may hold a stone that
-was never removed, or a ko ban that never lifted. The mistake that predicts all of an engine's
-answers is the cause.
+The check sees only which moves are accepted, so many bugs share a symptom. A refused point may hold
+a stone that was never removed, or a ko ban that never lifted. The likely cause is the bug that
+predicts all of an engine's answers.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ _COLUMN_J = 8
 
 
 class RuleBug(Enum):
-    """The check that names it, and words that complete "an engine that...". Likeliest first."""
+    """Each is its check, and words that follow "an engine that". The likeliest come first."""
 
     COUNTS_I = "points", "counts I as a column"
     REFUSES_PASS = "passing", "refuses every pass"
@@ -57,12 +57,12 @@ class RuleBug(Enum):
         self.words = words
 
 
-class MistakenPlayer:
+class BuggyPlayer:
     """A player with these bugs. With none, it accepts the same moves as the referee."""
 
-    def __init__(self, size: int, rules: str, mistakes: Iterable[RuleBug]) -> None:
+    def __init__(self, size: int, rules: str, bugs: Iterable[RuleBug]) -> None:
         self._rules = rules_named(rules)
-        self._makes = frozenset(mistakes).__contains__
+        self._has = frozenset(bugs).__contains__
         self._board = [_EDGE, *[_EMPTY] * size, _EDGE]
         self._mover = 1
         self._turn = 0
@@ -73,17 +73,17 @@ class MistakenPlayer:
         for move in moves:
             accepted = self._pass() if move == PASS else self._place(move.point)
             self._turn += accepted
-            if accepted and not (move == PASS and self._makes(RuleBug.PASS_KEEPS_TURN)):
+            if accepted and not (move == PASS and self._has(RuleBug.PASS_KEEPS_TURN)):
                 self._mover = -self._mover
             yield accepted
 
     def _pass(self) -> bool:
         if self._rules.passing:
-            return not self._makes(RuleBug.REFUSES_PASS)
-        return self._makes(RuleBug.ALLOWS_PASS)
+            return not self._has(RuleBug.REFUSES_PASS)
+        return self._has(RuleBug.ALLOWS_PASS)
 
     def _place(self, column: int) -> bool:
-        point = column + 1 + (column >= _COLUMN_J and self._makes(RuleBug.COUNTS_I))
+        point = column + 1 + (column >= _COLUMN_J and self._has(RuleBug.COUNTS_I))
         if point >= len(self._board) or self._board[point] != _EMPTY or self._banned(point):
             return False
         taken = self._captures(point)
@@ -92,12 +92,12 @@ class MistakenPlayer:
         for stone in taken:
             board[stone] = _EMPTY
         left, right = self._past(point, -1, self._mover), self._past(point, 1, self._mover)
-        judged = self._board if self._makes(RuleBug.SUICIDE_BEFORE_CAPTURE) else board
-        ends = (point - 1, point + 1) if self._makes(RuleBug.SUICIDE_IGNORES_RUN) else (left, right)
+        judged = self._board if self._has(RuleBug.SUICIDE_BEFORE_CAPTURE) else board
+        ends = (point - 1, point + 1) if self._has(RuleBug.SUICIDE_IGNORES_RUN) else (left, right)
         beyond = [judged[end] for end in ends]
         lone = right - left == 2
         if _EMPTY not in beyond:
-            if self._makes(RuleBug.REMOVES_SUICIDE):
+            if self._has(RuleBug.REMOVES_SUICIDE):
                 board[left + 1 : right] = [_EMPTY] * (right - left - 1)
             elif not self._allows_suicide(lone=lone, at_edge=_EDGE in beyond):
                 return False
@@ -116,56 +116,56 @@ class MistakenPlayer:
 
     def _captures(self, point: int) -> list[int]:
         left, right = self._captured_run(point, -1), self._captured_run(point, 1)
-        if self._makes(RuleBug.LEFT_ONLY) or (left and self._makes(RuleBug.LEFT_FIRST)):
+        if self._has(RuleBug.LEFT_ONLY) or (left and self._has(RuleBug.LEFT_FIRST)):
             return left
-        if self._makes(RuleBug.RIGHT_ONLY) or (right and self._makes(RuleBug.RIGHT_FIRST)):
+        if self._has(RuleBug.RIGHT_ONLY) or (right and self._has(RuleBug.RIGHT_FIRST)):
             return right
         return left + right
 
     def _captured_run(self, point: int, step: int) -> list[int]:
-        makes = self._makes
+        has = self._has
         end = self._past(point, step, -self._mover)
         run = list(range(point + step, end, step))
-        if not run or makes(RuleBug.NO_CAPTURE):
+        if not run or has(RuleBug.NO_CAPTURE):
             return []
         if self._board[end] == _EDGE:
             this_edge = RuleBug.NO_LEFT_EDGE if step < 0 else RuleBug.NO_RIGHT_EDGE
-            closed = self._rules.edge_captures or makes(RuleBug.EDGE_CAPTURES)
-            closed &= not (makes(RuleBug.NO_EDGE) or makes(this_edge))
+            closed = self._rules.edge_captures or has(RuleBug.EDGE_CAPTURES)
+            closed &= not (has(RuleBug.NO_EDGE) or has(this_edge))
         else:
-            closed = self._board[end] != _EMPTY or makes(RuleBug.CAPTURES_OPEN_RUNS)
-        if not closed or (len(run) > 1 and makes(RuleBug.CAPTURES_LONE_STONES)):
+            closed = self._board[end] != _EMPTY or has(RuleBug.CAPTURES_OPEN_RUNS)
+        if not closed or (len(run) > 1 and has(RuleBug.CAPTURES_LONE_STONES)):
             return []
-        return run[:1] if makes(RuleBug.REMOVES_ONE_STONE) else run
+        return run[:1] if has(RuleBug.REMOVES_ONE_STONE) else run
 
     def _allows_suicide(self, *, lone: bool, at_edge: bool) -> bool:
-        makes = self._makes
+        has = self._has
         if self._rules.suicide:
-            return not makes(RuleBug.FORBIDS_SUICIDE)
+            return not has(RuleBug.FORBIDS_SUICIDE)
         return (
-            makes(RuleBug.ALLOWS_SUICIDE)
-            or makes(RuleBug.ALLOWS_LONE_SUICIDE if lone else RuleBug.ALLOWS_RUN_SUICIDE)
-            or (at_edge and makes(RuleBug.EDGE_BREATHES))
+            has(RuleBug.ALLOWS_SUICIDE)
+            or has(RuleBug.ALLOWS_LONE_SUICIDE if lone else RuleBug.ALLOWS_RUN_SUICIDE)
+            or (at_edge and has(RuleBug.EDGE_BREATHES))
         )
 
     def _starts_ko(self, taken: int, *, retakable: bool) -> bool:
-        if self._makes(RuleBug.GO_KO):
+        if self._has(RuleBug.GO_KO):
             return taken == 1 and retakable
-        if self._makes(RuleBug.SINGLE_STONE_KO):
+        if self._has(RuleBug.SINGLE_STONE_KO):
             return taken == 1
-        return not self._makes(RuleBug.NO_KO)
+        return not self._has(RuleBug.NO_KO)
 
     def _banned(self, point: int) -> bool:
         if point not in self._bans:
             return False
-        makes = self._makes
+        has = self._has
         turn, victim = self._bans[point]
         latest, lost = turn == self._last_capture, victim == self._mover
         return (
-            self._turn - turn <= 1 + makes(RuleBug.BAN_FOR_TWO_TURNS)
-            or makes(RuleBug.BAN_FOR_EVER)
-            or (lost and makes(RuleBug.VICTIM_BAN_FOR_EVER))
-            or (latest and makes(RuleBug.BAN_UNTIL_CAPTURE))
-            or (latest and lost and makes(RuleBug.VICTIM_BAN_UNTIL_CAPTURE))
-            or (turn == self._last_stone and makes(RuleBug.BAN_OUTLASTS_PASS))
+            self._turn - turn <= 1 + has(RuleBug.BAN_FOR_TWO_TURNS)
+            or has(RuleBug.BAN_FOR_EVER)
+            or (lost and has(RuleBug.VICTIM_BAN_FOR_EVER))
+            or (latest and has(RuleBug.BAN_UNTIL_CAPTURE))
+            or (latest and lost and has(RuleBug.VICTIM_BAN_UNTIL_CAPTURE))
+            or (turn == self._last_stone and has(RuleBug.BAN_OUTLASTS_PASS))
         )

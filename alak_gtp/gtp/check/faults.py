@@ -11,16 +11,16 @@ class Exchange(NamedTuple):
 
 @dataclass
 class FaultError(Exception):
-    """The engine did wrong."""
+    """Something that the engine got wrong, with the evidence."""
 
     problem: str
     expected: str
     why: str
     transcript: tuple[Exchange, ...] = ()
-    board: str = ""  # The referee's, before the transcript's last command.
+    board: str = ""  # The referee's board, before the transcript's last command.
     stderr: str = ""
-    cause: str = ""  # The mistake in the engine's code that its answers point to.
-    blame: str = ""  # The check that names the fault, if that is not the one that met it.
+    cause: str = ""  # The bug in the engine's code that its answers point to.
+    blame: str = ""  # The check to report it under, if not the one that was running.
 
 
 class NotJudgedError(Exception):
