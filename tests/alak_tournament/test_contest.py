@@ -13,9 +13,8 @@ from alak_gtp import InputError
 from alak_tournament import Building, GameEnded, Warned, run_tournament
 from alak_tournament.storage.folder import Folder
 from alak_tournament.storage.submissions import read_submission
-from tests.alak_tournament.running import contents
+from tests.alak_tournament.running import alak, contents
 from tests.alak_tournament.submissions import PYTHON_ENGINE, c_engine, hand_in
-from tests.support import run_alak
 
 GOOD, BETTER = c_engine(), c_engine("/* better */")
 ILLEGAL, BROKEN = c_engine(answer="Z9"), c_engine("undeclared_thing++;")
@@ -155,6 +154,16 @@ def test_an_upload_during_play_does_not_reach_a_restarted_engine(entries):
     assert results.standings[-1].forfeits == {"illegal-move": 20}
 
 
+def test_an_upload_during_the_build_does_not_play_under_the_old_fingerprint(entries):
+    def upload(event):
+        if event == Building("ada"):
+            hand_in(entries, {"ada.c": ILLEGAL})
+
+    results = run_tournament(engines=["entries/*"], size=7, games=2, listener=upload)
+    assert not any(row.forfeits for row in results.standings)
+    assert "Z9" in (entries / "ada.c").read_text()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak comes from Linux's /proc")
 def test_running_out_of_memory_is_a_forfeit_and_peaks_are_recorded(entries):
     hoard = "for (int i = 0; i < 99; i++) memset(kept = malloc(1 << 20), 1, 1 << 20); sleep(9);"
@@ -194,7 +203,7 @@ def test_results_and_ratings_show_the_commit(entries):
     assert [each.commit for each in Folder("class").manifest().engines] == commits
 
     first, second = (
-        run_alak("rate", each, "--games=2", "--size=7", *flags)
+        alak("rate", each, "--games=2", "--size=7", *flags)
         for each, flags in zip(engines, (["--json"], []), strict=True)
     )
     assert json.loads(first.stdout)["commit"] == commits[0]

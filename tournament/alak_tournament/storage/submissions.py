@@ -72,11 +72,11 @@ def keep_copy(folder: Folder, entrant: Entrant, build: str) -> bool:
     if not copy.exists():
         remove_folder(draft := copy.with_name("code-draft"))
         with suppress(InputError):
-            if entrant.source:
-                read_sources(entrant).copy_to(draft)
+            if sources := read_sources(entrant) if entrant.source else None:
+                sources.copy_to(draft)
             else:
                 _copy_python_files(entrant, draft)
-            if fingerprint(entrant) == build:
+            if fingerprint(entrant, sources) == build:
                 draft.rename(copy)
     return copy.exists()
 
