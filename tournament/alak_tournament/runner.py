@@ -13,7 +13,7 @@ from alak_gtp.errors import RunError, WarnOnce
 from alak_gtp.native.compilation import interpreted_warning, is_compiled
 from alak_gtp.system.machine import usable_cores
 from alak_gtp.system.shell import quoted
-from alak_gtp.system.text import counted
+from alak_gtp.system.text import counted, in_words
 from alak_tournament.events import Event, GameEnded, Listener, Started, Tick, Warned
 from alak_tournament.logs import LogText
 from alak_tournament.pools.local import LocalPool
@@ -117,7 +117,7 @@ class Runner:
             if games := resumption.games_to_set_aside:
                 names = resumption.replayed
                 self._warn(
-                    f"{counted(games, 'earlier game')} of {' and '.join(sorted(names))} "
+                    f"{counted(games, 'earlier game')} of {in_words(sorted(names))} "
                     "will no longer count. The records are kept in "
                     f"{next_replaced_folder(self.folder, names).path}"
                 )

@@ -7,6 +7,7 @@ engine are listed too. If it is stopped, run the same command again to resume.
 import json
 from argparse import ArgumentParser, Namespace
 
+from alak_gtp.cli.arguments import SPEC_HELP
 from alak_tournament.cli.flags import (
     add_limit_flags,
     add_rules_flags,
@@ -16,11 +17,7 @@ from alak_tournament.cli.flags import (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "spec",
-        metavar="SPEC",
-        help="the engine: a name, a source file, folder or zip, FOLDER@REVISION or NAME=COMMAND",
-    )
+    parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
     parser.add_argument("--json", action="store_true", help="print the rating as JSON")
     add = flag_group(parser, "the games")
     add(

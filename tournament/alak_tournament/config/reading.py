@@ -23,7 +23,7 @@ _SYNTAX_HINTS = {
     r"(?i)^\s*\[\s*engines?\s*\]": "start each engine with [[engine]], in double brackets",
     r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$|[,}])": "write true or false, in lower case",
     r"(?i)^\s*sprt\s*=\s*[-0-9]": "write the bounds as [0, 10]",
-    r"=\s*-?[0-9]*(,[0-9]+|(?<![0-9])\.[0-9]+)\s*(#|$)": "write a fraction as 0.5, with no commas",
+    r"=\s*-?[0-9]*(,[0-9]+|(?<![0-9])\.[0-9]+)\s*(#|$)": "write a half as 0.5, and 1,024 as 1024",
     r"(?i)=\s*[0-9.]+ ?([kmg]i?b?|m?s|sec\w*)\b": "write no unit: memory is in MB, and time in s",
     r"""=\s*[^\s"'\[{]""": 'put text in quotes, as in clock = "10+0.1"',
     r"^[^=]*:": "write key = value",

@@ -6,6 +6,7 @@ from pathlib import Path
 from alak_gtp.errors import InputError
 from alak_gtp.game.clock import TimeControl
 from alak_gtp.system.shell import quoted
+from alak_gtp.system.text import in_words
 from alak_tournament.names import composed
 from alak_tournament.scheduling.schedule import GameIds, Schedule, covering, extended
 from alak_tournament.settings import MAX_GAMES, Settings
@@ -130,7 +131,7 @@ class Resumption:
             raise _settings_error(path, changes, changed if can_replay else [])
         if self._rebuilt and not settings.allow_rebuilt:
             raise InputError(
-                f"the code of {' and '.join(self._rebuilt)} has changed since the games in {path} "
+                f"the code of {in_words(self._rebuilt)} has changed since the games in {path} "
                 f"were played. Choose another --out, add {_replay_flags(self._rebuilt)} to play "
                 "those games again, or add --allow-rebuilt to keep them and play on."
             )
