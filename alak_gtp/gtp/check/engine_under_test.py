@@ -22,7 +22,8 @@ from alak_gtp.process.errors import (
 
 _SLOW_COMMANDS = ("genmove", "reg_genmove", "boardsize", "clear_board", "alak-rules")
 # Some languages lose unflushed output on exit, so this asks for enough replies to fill a buffer.
-_PROBE_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 1000 + b"quit\n"
+# Python's holds 128 KiB since 3.14, and each of these replies has about 100 bytes or more.
+_PROBE_SCRIPT = b"protocol_version\n" + b"list_commands\n" * 2000 + b"quit\n"
 
 
 class EngineUnderTest:

@@ -20,6 +20,7 @@ LETTERS = "ABCDEFGH" + "I" * ("counts-i" in BUGS) + "JKLMNOPQRSTUVWXYZ"
 POINTS = [first + last + "1" for first in ("", "A", "B") for last in LETTERS][:52]
 COLOURS = {"b": "x", "black": "x", "w": "o", "white": "o"}
 OTHER = {"x": "o", "o": "x"}
+BUFFER = 128 * 1024  # Python's default since 3.14.
 
 
 class Refusal(Exception):
@@ -185,7 +186,7 @@ class Engine:
 
 def serve():
     engine, count = Engine(), 0
-    out = sys.stderr if "stderr" in BUGS else open(1, "w", closefd=False)  # noqa: SIM115
+    out = sys.stderr if "stderr" in BUGS else open(1, "w", BUFFER, closefd=False)  # noqa: SIM115
     time.sleep(2 if "slow-start" in BUGS else 0)
     out.write("=== Planted \x1b[31m1.0 ===\n\n" if "banner" in BUGS else "")
     for line in sys.stdin:
