@@ -4,6 +4,9 @@ import random
 
 import numpy as np
 import pytest
+
+pytest.importorskip("pettingzoo")
+
 from pettingzoo.test import api_test, render_test, seed_test
 
 from alak_gtp import PASS, RULE_SETS, WHITE, Game, InputError, Limits, Move

@@ -78,6 +78,7 @@ def test_every_export_is_deliberate_and_documented():
 
 
 def test_the_learning_module_exports_what_is_documented():
+    pytest.importorskip("pettingzoo")
     from alak_gtp import pettingzoo
 
     assert pettingzoo.__all__ == ["AlakEnv", "PolicyEngine", "env", "observe"]
