@@ -1,8 +1,8 @@
-"""The speed of kernels built with nothing but Python on the PATH, against this checkout's own.
+"""The speed of kernels built with nothing but Python on the PATH, against gcc's.
 
 python -m benchmarks.compilers
 
-The first are zig's. It ends with status 1 if any has under 80% of the speed of the second.
+The build then uses zig. This ends with status 1 if any job runs at under 80% of gcc's speed.
 """
 
 import json
@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from alak_gtp import Game, Limits, load_engine
-from alak_gtp.game.kernels.walks import Perft, random_playouts
+from alak_gtp.game.kernels import walks
 from alak_gtp.game.rules import line_for
 from alak_gtp.native.compilation import is_compiled
 from benchmarks.build import processor_seconds
@@ -37,8 +37,8 @@ def measure():
     assert is_compiled()
     line = line_for(SIZE, "alak")
     jobs = {
-        "perft": Perft(line, 6).run,
-        "playouts": lambda: random_playouts(line, 100_000, 1),
+        "perft": walks.Perft(line, 6).run,
+        "playouts": lambda: walks.random_playouts(line, 100_000, 1),
         "alphabeta": search("alphabeta", 300_000),
         "mcts": search("mcts", 50_000),
     }
@@ -56,6 +56,9 @@ def measure_in(checkout):
 
 
 def main():
+    # A build that gcc fails goes on with zig, which would then be compared with itself.
+    if b"GCC: (" not in Path(walks.__file__).read_bytes():
+        sys.exit("This checkout's kernels were not built by gcc.")
     with tempfile.TemporaryDirectory() as folder:
         copy = copy_checkout(Path(folder), leave_out=["*.so"])
         bare = os.path.dirname(sys.executable)
@@ -69,7 +72,7 @@ def main():
         for job in turns[0][0]
     }
     for job, ratio in ratios.items():
-        print(f"{job}: zig's kernels have {ratio:.0%} of the speed of this checkout's")
+        print(f"{job}: zig's kernels have {ratio:.0%} of the speed of gcc's")
     if min(ratios.values()) < LEAST_RATIO:
         sys.exit(f"That is under {LEAST_RATIO:.0%}.")
 

@@ -28,4 +28,5 @@ def pip_install(programs, *words, **environment):
 
 
 def conda_install(folder, *words):
-    run("micromamba", "create", "--quiet", "--yes", "-c", "conda-forge", "-p", folder, *words)
+    channel = ["--override-channels", "-c", "conda-forge"]
+    run("micromamba", "create", "--quiet", "--yes", *channel, "-p", folder, *words)

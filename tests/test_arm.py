@@ -19,7 +19,7 @@ print(json.dumps([s.get_platform(), s.get_config_var("EXT_SUFFIX"), s.get_path("
 
 def test_its_searches_have_this_machines_signature(tmp_path):
     arm = tmp_path / "python"
-    conda_install(arm, "--platform=linux-aarch64", "python", "sysroot_linux-aarch64")
+    conda_install(arm, "--platform=linux-aarch64", "python=3.14", "sysroot_linux-aarch64")
     c_library = arm / "aarch64-conda-linux-gnu" / "sysroot"
     python = ["qemu-aarch64", "-L", c_library, arm / "bin" / "python"]
     platform, suffix, headers = json.loads(run(*python, "-c", DESCRIBE).stdout)
