@@ -32,6 +32,9 @@ class BugFinder:
 
     def diagnose(self) -> Diagnosis:
         """Picks bugs one at a time, each the one that leaves the fewest answers unexplained."""
+        # Usually one bug explains everything, and this search drops each other one at a first miss.
+        if only := next((bug for bug in RuleBug if not self._misses([bug], 1)), None):
+            return Diagnosis([only], exact=True)
         chosen: list[RuleBug] = []
         unexplained = wrong = [each for each in self._seen if each.wrong]
         near: list[RuleBug] = []

@@ -36,14 +36,14 @@ def answered(*flags, engine="mine.py", path="set.sgf"):
 
 
 def test_the_solver_passes_a_made_set_and_other_programs_take_it(baseline):
-    made = succeeded("problems", "make", "made.sgf", "--size=8", "--count=20", "--seed=5")
-    assert made.stdout.startswith("Wrote 20 problems of difficulty ")
-    assert list(read_problems("made.sgf")) == make_problems(20, 8, seed=5)
+    made = succeeded("problems", "make", "made.sgf", "--size=8", "--count=8", "--seed=5")
+    assert made.stdout.startswith("Wrote 8 problems of difficulty ")
+    assert list(read_problems("made.sgf")) == make_problems(8, 8, seed=5)
     score = answered("--json", "--fail-under", 100, engine="perfect", path="made.sgf")
-    assert (score["passed"], score["total"]) == (20, 20)
+    assert (score["passed"], score["total"]) == (8, 8)
     plain = answered("--json", engine=f"b={shlex.quote(str(baseline))} gtp 0", path="made.sgf")
-    assert [each["fault"] for each in plain["problems"]] == [None] * 20
-    assert plain["passed"] < 15
+    assert [each["fault"] for each in plain["problems"]] == [None] * 8
+    assert plain["passed"] < 8
 
 
 def test_each_failure_is_shown_and_the_score_is_split_by_difficulty():

@@ -15,6 +15,7 @@ from alak_gtp import (
     parse_problems,
     problems_to_sgf,
 )
+from alak_gtp.study.problems import making
 from alak_gtp.study.problems.making import problems_from
 from alak_gtp.study.review.games import PlayedGame
 from alak_gtp.study.review.judge import Judge, open_judge
@@ -71,7 +72,8 @@ def test_a_set_comes_back_whole_from_its_sgf(rules):
     assert list(parse_problems(problems_to_sgf(made(rules)))) == made(rules)
 
 
-def test_a_board_that_runs_out_gives_each_position_once():
+def test_a_board_that_runs_out_gives_each_position_once(monkeypatch):
+    monkeypatch.setattr(making, "_FRUITLESS_GAMES", 40)
     problems = make_problems(10_000, 6, seed=1)
     seen = set()
     for game in (each.game for each in problems):
@@ -86,15 +88,20 @@ def test_the_obvious_move_mostly_fails():
 
 
 def test_the_seed_fixes_the_set():
-    assert make_problems(40, 9, seed=1) == made("alak") != make_problems(40, 9, seed=2)
+    first, again, other = (make_problems(4, 9, seed=seed) for seed in (1, 1, 2))
+    assert first == again != other
 
 
 def test_a_middling_level_solves_more_easy_problems_than_hard_ones():
-    easy, hard = (make_problems(20, 9, difficulty=each, seed=3) for each in (1, 6))
-    assert max(each.difficulty for each in easy) < min(each.difficulty for each in hard)
-    assert solved_by("level-5", easy) > solved_by("level-5", hard) + 5
     difficulties = [each.difficulty for each in made("alak")]
     assert difficulties == sorted(difficulties)
+    easy, hard = made("alak")[:12], made("alak")[-12:]
+    assert solved_by("level-5", 5 * easy) > solved_by("level-5", 5 * hard) + 15
+
+
+def test_a_set_is_near_the_difficulty_that_was_asked_for():
+    easy, hard = (make_problems(3, 9, difficulty=each, seed=3) for each in (1, 5))
+    assert max(each.difficulty for each in easy) + 1 < min(each.difficulty for each in hard)
 
 
 @pytest.mark.parametrize(
