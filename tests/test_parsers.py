@@ -7,8 +7,9 @@ import io
 import json
 import math
 import shutil
-from contextlib import suppress
+from contextlib import chdir, suppress
 from functools import cache
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -26,7 +27,10 @@ from alak_gtp.game.rules import line_for
 from alak_gtp.gtp.controller.analysis import DIALECTS, latest_choice, searched_choice
 from alak_gtp.process.masking import Mask
 from alak_gtp.sgf.reader import parse_trees
+from alak_gtp.study.problems.attempts import Attempt
+from alak_gtp.study.problems.history import History, changes_since
 from alak_gtp.study.review.games import PlayedGame
+from alak_gtp.terminal.problem_report import Score, score_json, score_text
 from alak_gtp.terminal.tables import laid_out
 from alak_gtp.web.games import game_of, moves_of, positions
 from alak_gtp.web.messages import Moves
@@ -76,7 +80,7 @@ def reads(sample):
 
 
 def saved(folder, name, data):
-    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(data)
     return str(folder / name)
 
@@ -94,7 +98,7 @@ def position_text(data, folder):
 @reads(b"mine = python 'my engine.py:Best' --fast")
 def engine_spec(data, folder):
     spec = EngineSpec.parse(typed(data))
-    assert bool(spec.engine) != bool(spec.command)
+    assert sum(map(bool, (spec.engine, spec.command, spec.source))) == 1
 
 
 @reads(
@@ -157,6 +161,22 @@ def problem_set(data, folder):
     for problem, again in zip(problems, parse_problems(problems_to_sgf(problems)), strict=True):
         assert set(problem.game.legal_moves()) >= set(problem.right_moves) != set()
         assert (again.position, again.right_moves) == (problem.position, problem.right_moves)
+
+
+@reads(
+    b'{"date": "2026-01-02T03:04:05Z", "build": "a1", "settings": "at 1 s a move", '
+    b'"moves": {"..x... white": "E1"}}'
+)
+def last_run_of_a_set(data, folder):
+    [problem] = parse_problems("(;SZ[6:1]AB[ca]PL[W];W[ba]TE[1])")
+    with chdir(folder):
+        saved(folder, "alak-results/problems/set+mine.json", data)
+        last = History(Path("set.sgf"), "mine").last()
+    if last:
+        attempts = [Attempt(1, problem, problem.right_moves[0], 0.0)]
+        score = Score("mine", "at 1 s a move", attempts, changes_since(last, attempts, "a1"))
+        assert "Since its last run" in score_text(score)
+        assert json.loads(score_json(score))["changes"]["broken"] == []
 
 
 @reads(b"(;SZ[11:1];B[ca];W[ha])\n(;SZ[11:1];B[ba])")

@@ -46,6 +46,8 @@ class EngineSpec:
     @classmethod
     def parse(cls, text: str, folder: str | os.PathLike[str] = ".") -> Self:
         """Reads a SPEC. `folder` is where to look for the paths in it, and is not kept."""
+        if "\0" in text:
+            raise InputError(f"the engine {text!r} holds a NUL byte, which no path or command can")
         name, equals, command = (part.strip() for part in text.partition("="))
         if is_source(whole := text.strip(), folder) and _exists(whole, folder):
             return cls(source_name(whole, folder), source=whole)

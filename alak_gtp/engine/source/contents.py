@@ -30,7 +30,7 @@ def read_members(members: Iterable[Member]) -> Files:
     named = (member._replace(name=_checked_name(member.name)) for member in members)
     if not isinstance(members, list):
         named = (each for each in islice(named, 2 * MAX_FILES))  # Someone may name a whole disk.
-    kept = _without_debris(list(named))
+    kept = _with_manifest_named(_without_debris(list(named)))
     _check_size(len(kept), sum(member.size for member in kept))
     files = {each.name: _normalised(each.name, each.read()) for each in kept if not each.is_link}
     files |= _copies_for_links([each for each in kept if each.is_link], files)
@@ -64,6 +64,19 @@ def _without_debris(members: list[Member]) -> list[Member]:
                 f"the path {member.name[:60]}... is longer than the limit of {MAX_PATH_BYTES} bytes"
             )
     return kept
+
+
+def _with_manifest_named(members: list[Member]) -> list[Member]:
+    """Renames `Engine.toml`, or Notepad's `engine.toml.txt`, which would otherwise be ignored."""
+    taken, renamed = {member.name for member in members}, []
+    for member in members:
+        folder, name = posixpath.split(member.name)
+        proper = posixpath.join(folder, MANIFEST)
+        if name.lower().removesuffix(".txt") == MANIFEST and proper not in taken:
+            taken.add(proper)
+            member = member._replace(name=proper)
+        renamed.append(member)
+    return renamed
 
 
 def _check_size(count: int, size: int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from alak_gtp import Game, Limits
+from alak_gtp import Game, InputError, Limits
 from alak_gtp.engine.spec import EngineSpec
 from tests.support import ALAK, succeeded
 
@@ -31,3 +31,8 @@ def test_options_reach_it_however_it_is_opened(text, opening, tmp_path, monkeypa
 def test_the_check_takes_a_spec(tmp_path):
     (tmp_path / "nth.py").write_text(ENGINE)
     assert "Passed" in succeeded("check", "--size=3", "nth.py", cwd=tmp_path).stdout
+
+
+def test_a_nul_byte_is_refused_in_words():
+    with pytest.raises(InputError, match="NUL byte"):
+        EngineSpec.parse("mine=~a\0b")

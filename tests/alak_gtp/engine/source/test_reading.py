@@ -155,3 +155,12 @@ def test_a_spec_names_sources_only_where_it_should(text, name, source, tmp_path)
     written(tmp_path, dict.fromkeys(["Ada L.c", "a=b.CPP", "me@uni/a", "greedy/a", "bot.js"], ""))
     spec = EngineSpec.parse(text, tmp_path)
     assert (spec.name, spec.source) == (name, source)
+
+
+@pytest.mark.parametrize("name", ["Engine.TOML", "engine.toml.txt"])
+def test_a_misnamed_engine_toml_is_read_unless_there_is_a_proper_one(name, tmp_path):
+    misnamed = {f"ada/{name}": "\ufeffcommand = 'a'\r\n"}
+    written(tmp_path, {"a.zip": zipped(misnamed)})
+    assert files_of(tmp_path / "a.zip") == {"engine.toml": b"command = 'a'\n"}
+    written(tmp_path, {"b.zip": zipped(misnamed | {"ada/engine.toml": "command = 'b'"})})
+    assert files_of(tmp_path / "b.zip")["engine.toml"] == b"command = 'b'"
