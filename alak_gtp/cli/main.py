@@ -60,7 +60,10 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write to a pipe or a file in a legacy code page, and double CSV's CRs.
             encoding = "utf-8" if os.name == "nt" else None
-            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
+            # Line buffering keeps the two streams in order when both go to one log.
+            stream.reconfigure(
+                encoding=encoding, errors="backslashreplace", newline="\n", line_buffering=True
+            )
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -62,3 +63,11 @@ def test_a_checked_engine_gets_its_words_as_typed(tmp_path):
 def test_running_interpreted_is_announced(words):
     done = run_alak(*words, ALAK_INTERPRETED="1")
     assert (done.returncode, done.stderr.count("running interpreted")) == (0, 1)
+
+
+def test_a_log_of_both_streams_is_in_order():
+    command = f'"{ALAK}" --version 2>&1'
+    environment = os.environ | {"ALAK_INTERPRETED": "1", "PYTHONUNBUFFERED": ""}
+    version, warning = subprocess.check_output(command, shell=True, env=environment).splitlines()
+    assert version.endswith(b"(interpreted)")
+    assert b"far slower" in warning
