@@ -184,7 +184,10 @@ def test_a_move_that_the_engine_did_not_weigh_is_valued_by_the_answer_to_it():
 
 def test_win_rates_stand_in_for_margins_with_a_warning(caplog):
     rates = [Candidate(Move(1), math.nan, 1.0), Candidate(Move(0), math.nan, 0.2)]
-    finding = Judge(Scripted(lambda _: rates), Limits(), "zero").weigh(Game(), Move(0))
+    judge = Judge(Scripted(lambda _: rates), Limits(), "zero")
+    assert not judge.is_rough
+    finding = judge.weigh(Game(), Move(0))
+    assert judge.is_rough
     assert -math.inf < finding.after < 0 < finding.before < math.inf
     assert "zero gives win rates but no margins" in caplog.text
 
