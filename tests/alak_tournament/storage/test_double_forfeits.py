@@ -31,7 +31,7 @@ def test_every_report_gives_neither_a_point(tmp_path, is_old):
     if is_old:
         rewrite_as_release_2(tmp_path)
     text = tournament(tmp_path, *FIELD, "--games=4", "--size=7").stdout
-    assert "Black won 4, White 4, and 0 were drawn. Both sides lost 4" in text
+    assert "Black won 4, White won 4, and they drew 0. Both sides lost 4" in text
     lines = [line.split() for line in text.splitlines()]
     assert ["2", "a", "0-0-4", "0-0-4"] in lines
     assert ["3", "b", "0-0-4", "0-0-4"] in lines

@@ -121,7 +121,7 @@ def notes(summary: Summary) -> list[str]:
     black = summary.black
     both = summary.double_forfeits
     lines = [
-        f"Black won {black.wins:,}, White {black.losses:,}, and {black.draws:,} were drawn."
+        f"Black won {black.wins:,}, White won {black.losses:,}, and they drew {black.draws:,}."
         + (f" Both sides lost {both:,}, since neither started." if both else ""),
         f"Endings: {counts(summary.reasons, ' by ')}.",
         f"Duplicate games: {summary.duplicate_games:,}.",
