@@ -72,7 +72,8 @@ def test_python_prints_what_is_shown(page, tmp_path, monkeypatch):
 
 def outline(line):
     """The line without what may differ between runs: figures, moves, hashes and spacing."""
-    line = re.sub(r"\b[0-9a-f]{8}\b|\b[A-Z]1\b|[▁-█]+|[-+>]?\d[\d.,]*(?<![.,])", "#", line)
+    line = re.sub(r"\b[0-9a-f]{8}\b", "#", line)  # First, or a hash's digits would be a number.
+    line = re.sub(r"\b[A-Z]1\b|[▁-█]+|[-+>]?\d[\d.,]*(?<![.,])", "#", line)
     return re.sub(r"(above|below|# to) #|(?<= )-(?= )", "#", " ".join(line.split()))
 
 
