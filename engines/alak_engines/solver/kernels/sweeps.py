@@ -1,4 +1,4 @@
-"""Iterates the two bounds of every state towards their fixed point. docs/solver.md has the method.
+"""Iterates the two bounds of every state towards their fixed point (docs/internals/solver.md).
 
 A sweep first `evaluate`s the boards that are due, from the last sweep's bounds, and then `commit`s
 the changes. So threads may share out the boards in any way, and a sweep's number counts moves.
