@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from alak_engines.alphabeta.kernels.cycles import CycleSearch
 from alak_engines.alphabeta.kernels.pvs import INFINITY, PvSearch, is_proof
 from alak_engines.search.engine import Poll
 from alak_engines.search.kernels.stack import Stack
@@ -29,6 +30,7 @@ class Deepener:
         self.search = search
         self.random = random
         self.moves: list[RootMove] = []
+        self._repeating: RootMove | None = None
         self.depth = 0
 
     def start(self, game: Game, node_limit: int | None, should_stop: Poll) -> None:
@@ -38,7 +40,13 @@ class Deepener:
             # Mirror images tie, and the seed breaks the tie.
             points = [point if point < 0 else game.size - 1 - point for point in points]
         self.moves = [RootMove(point) for point in points]
+        self._repeating = None
         self.depth = 0
+
+    def seek_repetition(self, game: Game, nodes: int) -> None:
+        """Finds a move that heads for a repetition, to be played if no move does better than 0."""
+        point = CycleSearch(self.search.ordering, game).first_move(nodes)
+        self._repeating = next((move for move in self.moves if move.point == point), None)
 
     def deepen(self, max_depth: int, *, every_move: bool = False) -> Iterator[int]:
         """Yields the best score at each depth that is finished."""
@@ -73,12 +81,23 @@ class Deepener:
             if self.stack.stopped:
                 return False
             if alpha < best < beta:
+                if best == 0:
+                    self._prefer_repetition()
                 return True
             width *= 3
             if best <= alpha:
                 alpha = -INFINITY if is_proof(best) else best - width
             else:
                 beta = INFINITY if is_proof(best) else best + width
+
+    def _prefer_repetition(self) -> None:
+        move = self._repeating
+        if move is None or move is self.moves[0]:
+            return
+        if self._score(move, 0, -1, 0) >= 0 and not self.stack.stopped:
+            move.score = 0
+            self.moves.remove(move)
+            self.moves.insert(0, move)
 
     def _search_window(self, alpha: int, beta: int) -> int:
         best = -INFINITY

@@ -17,13 +17,14 @@ from alak_engines.search.engine import (
     node_share,
     search_options,
 )
-from alak_engines.search.finishing import is_long
+from alak_engines.search.finishing import is_long, should_seek_repetition
 from alak_engines.search.kernels.stack import margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.engine.interface import Report
 
 _NODES_PER_SECOND = 5e6  # Roughly, for one thread.
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
+_REPETITION_SHARE, _REPETITION_NODES = 0.2, 10_000  # The most that looking for one may take.
 _HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.
 
 
@@ -38,7 +39,6 @@ class AlphaBetaEngine(NetworkEngine):
         "pruning_depth": Option(6, "the plies from the leaves within which it prunes", 0, 20),
         "futility": Option(0.9, "the lead in points, for each such ply, that ends a line", 0, 20),
         "late_moves": Option(0.83, "moves tried after the first, for each such ply", 0, 52),
-        "smoothing": Option(0.4, "the share of a leaf's score that is its parent's", 0, 1),
     }
 
     def _start_afresh(self) -> None:
@@ -58,6 +58,9 @@ class AlphaBetaEngine(NetworkEngine):
         nodes = node_share(limits, len(threads))
         max_depth = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
         main.start(game, nodes, should_stop)
+        if self.finishes and not report and should_seek_repetition(game):
+            share = _REPETITION_SHARE * expected_nodes(limits, _NODES_PER_SECOND)
+            main.seek_repetition(game, int(min(share, _REPETITION_NODES)))
         # Lazy SMP: the others search the same root, and help only through the table.
         helpers = [
             partial(_help, other, main, lead, game, nodes, max_depth)

@@ -25,6 +25,15 @@ def is_overdue(game: Game) -> bool:
     return game.margin(game.to_move) > (0 if has_begun else game.size)
 
 
+def should_seek_repetition(game: Game) -> bool:
+    """Returns whether the mover should try to draw a level game that no pass can end.
+
+    Such a game can wander to the move limit, and the side that moves last usually wins it there
+    with a capture that cannot be answered.
+    """
+    return is_long(game) and game.moves_left % 2 == 0 and PASS not in game.legal_moves()
+
+
 def can_afford(game: Game, passing: Candidate) -> bool:
     """Returns whether a pass keeps enough of a win. The longer the game, the less is enough."""
     if passing.line == (PASS,) and passing.proven:  # It ends the game.

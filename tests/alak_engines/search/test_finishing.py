@@ -1,9 +1,13 @@
-"""A side that has won ends the game."""
+"""A side that has won ends the game, and so does a side that can only draw it."""
+
+from random import Random
 
 import pytest
 
+from alak_engines import solve
 from alak_engines.search import finishing
 from alak_gtp import BLACK, PASS, WHITE, Game, Limits, load_engine
+from tests.support import sign
 
 
 def beats_greedy_in_time(name, size, seed):
@@ -41,3 +45,25 @@ def test_a_leader_passes_only_if_it_can_afford_to(name, komi, passes):
         assert (choice.move == PASS) == passes
         assert choice.nodes <= limits.nodes
     assert choice.candidates[0].move != PASS
+
+
+def test_a_level_game_that_no_pass_can_end_is_steered_to_a_repetition():
+    game, engine = Game(19, "baljeu"), load_engine("alphabeta", seed=1)
+    while not game.is_over:
+        game.play(engine.choose(game, Limits(nodes=2000)).move)
+    assert game.winner is None
+    assert game.moves_left > 0
+
+
+@pytest.mark.usefixtures("every_game_is_long")
+def test_seeking_a_repetition_gives_up_no_result():
+    engine, random, sought = load_engine("alphabeta", seed=1), Random(1), 0
+    for _ in range(40):
+        game = Game(8, "baljeu")
+        while not game.is_over and len(game.moves) < 12:
+            if finishing.should_seek_repetition(game):
+                solution, move = solve(game), engine.choose(game, Limits(nodes=5000)).move
+                assert sign(solution.moves[move]) == sign(solution.value)
+                sought += 1
+            game.play(random.choice(game.legal_moves()))
+    assert sought > 100

@@ -80,7 +80,7 @@ class PvSearch:
 
     stack: Stack
     network: Network
-    ordering: Ordering
+    ordering = cython.declare(Ordering, visibility="readonly")
     table: Transpositions
     entry: Entry  # The last one found or stored.
     for_margin: cython.bint
