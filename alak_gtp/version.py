@@ -1,6 +1,6 @@
 from alak_gtp.native.compilation import is_compiled
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 
 def version_text() -> str:
