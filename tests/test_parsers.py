@@ -17,7 +17,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from alak_engines.evaluation.weights import LENGTH, WeightSource, file_contents, read_weights
+from alak_engines.evaluation.layout import WIDTHS, width_of
+from alak_engines.evaluation.weights import WeightSource, file_contents, read_weights
 from alak_engines.solver.building import build_table
 from alak_engines.solver.kernels.reader import DamagedTableError
 from alak_engines.solver.table_file import map_table, write_table
@@ -309,7 +310,7 @@ def rating_history(data, folder):
 
 @reads(lambda folder: file_contents(WeightSource("").for_rules("alak")))
 def network(data, folder):
-    assert len(read_weights(saved(folder, "mine.net", data))) == LENGTH
+    assert width_of(read_weights(saved(folder, "mine.net", data))) in WIDTHS
 
 
 @cache

@@ -24,12 +24,24 @@ RATINGS = {
     "level-10": 2405,
 }
 
-_OPTIONS = {"memory": 4, "smoothing": 0}  # As the levels were rated.
+# The levels keep the search settings and the networks that they were rated with.
+_OPTIONS = {
+    "memory": 4,
+    "hope": 0.3,
+    "reduction": 0.76,
+    "unlikely_reduction": 0.48,
+    "behind_reduction": 0.6,
+    "pruning_depth": 6,
+    "futility": 0.9,
+    "late_moves": 0.83,
+}
 _FINISHING_NODES = 40  # For each move that the game has had.
 
 
 class _Searcher(AlphaBetaEngine):
     """Weighs every move as it would in play, where a sure win outranks a larger estimate."""
+
+    NETWORKS = "levels"
 
     def _seeks_margins(self, report: Report | None) -> bool:
         return False

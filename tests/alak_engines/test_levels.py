@@ -38,7 +38,7 @@ def signature(name):
     return crc32(repr(games).encode())
 
 
-@pytest.mark.parametrize(("weaker", "stronger"), pairwise(LEVELS))
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
 def test_each_level_outscores_the_last_as_their_ratings_say(weaker, stronger):
     assert RATINGS[weaker] < RATINGS[stronger]
     lead = 0

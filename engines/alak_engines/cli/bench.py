@@ -11,6 +11,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from alak_gtp import RULE_SETS, Game, Limits, load_engine
+from alak_gtp.cli.speed import warn_if_interpreted
 from alak_gtp.game.kernels.walks import Perft, random_playouts
 from alak_gtp.game.rules import line_for
 from alak_gtp.native.compilation import is_compiled
@@ -27,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    warn_if_interpreted()
     line = line_for(_SIZE, "alak")
     depth, games = (6, 200_000) if is_compiled() else (4, 2_000)
     speeds = {

@@ -39,13 +39,13 @@ class Calibration(NamedTuple):
         return margin, Chances(win, max(1 - win - loss, 0), loss)
 
 
-# From `python -m benchmarks.calibration --fit`: for `alak` with `--size 15 --size 16`, and for the
-# others with `--size 12 --size 13 --positions 400`.
+# From `python -m benchmarks.calibration --fit`: for `alak` with `--size 16 --size 18
+# --positions 1500`, and for the others with `--size 12 --size 13 --positions 400`.
 CALIBRATIONS = {
-    ("alphabeta", "alak"): Calibration(0.22, 0.08, 0.23, 0.31),
-    ("mcts", "alak"): Calibration(0.32, -0.05, 0.37, 0.15),
-    ("alphabeta", "alak-3pass"): Calibration(1.10, 8.34, 0.95, 0.57),
-    ("mcts", "alak-3pass"): Calibration(9.00, 6.14, 1.66, 0.46),
+    ("alphabeta", "alak"): Calibration(0.24, -0.08, 0.17, 0.32),
+    ("mcts", "alak"): Calibration(0.18, -0.12, 0.17, 0.26),
+    ("alphabeta", "alak-3pass"): Calibration(1.08, 8.38, 0.85, 0.63),
+    ("mcts", "alak-3pass"): Calibration(5.14, 6.95, 1.53, 0.00),
     ("alphabeta", "baljeu"): Calibration(0.36, 0.06, 0.11, 0.00),
     ("mcts", "baljeu"): Calibration(0.31, 0.01, 0.33, 0.09),
     ("alphabeta", "planiverse"): Calibration(0.07, 0.00, 0.11, 0.20),

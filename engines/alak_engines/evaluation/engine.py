@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from alak_engines.evaluation.calibration import CALIBRATIONS
 from alak_engines.evaluation.kernels.network import Network
-from alak_engines.evaluation.weights import WeightSource
+from alak_engines.evaluation.weights import BUILT_IN, WeightSource
 from alak_engines.search.engine import SearchEngine
 from alak_engines.search.kernels.stack import Stack
 from alak_gtp import WHITE, Candidate, Choice, Game
@@ -17,11 +17,12 @@ class NetworkEngine(SearchEngine):
     """Gives each search thread a network. Its `OPTIONS` must include `search_options`."""
 
     NAME: ClassVar[str]  # Its name among the calibrations.
+    NETWORKS: ClassVar[str] = BUILT_IN  # The folder of its built-in networks.
     _appraiser: tuple[tuple[int, str], Network] | None  # With the board that it is for.
 
     def __init__(self, seed: int | None = None, **options: object) -> None:
         super().__init__(seed, **options)
-        self._weights = WeightSource(self.options["weights"])
+        self._weights = WeightSource(self.options["weights"], self.NETWORKS)
 
     def appraised(self, game: Game, choice: Choice) -> Choice:
         calibration = CALIBRATIONS[self.NAME, game.rules]
@@ -51,7 +52,7 @@ class NetworkEngine(SearchEngine):
 
     def _apply_settings(self, settings: dict[str, Any]) -> None:
         if settings["weights"] != self._settings["weights"]:
-            self._weights = WeightSource(settings["weights"])
+            self._weights = WeightSource(settings["weights"], self.NETWORKS)
         super()._apply_settings(settings)
 
     def _new_network(self, game: Game) -> Network:

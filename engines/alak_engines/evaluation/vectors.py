@@ -7,14 +7,15 @@ from array import array
 from collections.abc import Iterable
 from operator import mul, sub
 
+from alak_engines.evaluation.layout import HIDDEN
 from alak_gtp.native.intrinsics import Int16Array, Int32Array
 
-LANES = 32
 MOST_ACTIVE = 2047  # So that no dot product overflows 32 bits, whatever the weights.
 
 
 def add_rows(
-    vectors: Int16Array,
+    sums: Int16Array,
+    width: int,
     target: int,
     source: int,
     table: Int16Array,
@@ -23,40 +24,38 @@ def add_rows(
     removed: int,
 ) -> None:
     """Sets `target` to `source`, plus the first `added` of the table's `rows`, less the next."""
-    plus = [_row(vectors, source), *(_row(table, row) for row in rows[:added])]
+    plus = [_row(sums, source, width), *(_row(table, row, width) for row in rows[:added])]
     totals: Iterable[int] = map(sum, zip(*plus, strict=True))
     for row in rows[added : added + removed]:
-        totals = map(sub, totals, _row(table, row))
-    _row(vectors, target)[:] = array("h", map(_short, totals))
+        totals = map(sub, totals, _row(table, row, width))
+    _row(sums, target, width)[:] = array("h", map(_short, totals))
 
 
 def apply_layer(
-    vectors: Int16Array, target: int, source: int, table: Int16Array, first: int
+    hidden: Int16Array, sums: Int16Array, width: int, source: int, table: Int16Array, first: int
 ) -> None:
-    """Applies a dense layer, with a clipped ReLU before and after.
+    """Sets `hidden` to a dense layer of row `source`, with a clipped ReLU before and after.
 
     From `first`, the table has each input's weights in 4096ths, then the biases, in halves of the
     inputs' unit. Each product is rounded on its own, which keeps all the work in 16 bits.
     """
-    terms: list[Iterable[int]] = [_row(table, first + LANES)]
-    for row, level in enumerate(map(_rectified, _row(vectors, source)), first):
+    terms: list[Iterable[int]] = [_row(table, first + width)]
+    for row, level in enumerate(map(_rectified, _row(sums, source, width)), first):
         if level:
             terms.append([(level * weight + 1024) >> 11 for weight in _row(table, row)])
     totals = map(_short, map(sum, zip(*terms, strict=True)))
-    _row(vectors, target)[:] = array("h", [_rectified(total >> 1) for total in totals])
+    hidden[:] = array("h", [_rectified(total >> 1) for total in totals])
 
 
-def dot_rows(
-    vectors: Int16Array, source: int, table: Int16Array, rows: Int32Array, length: int
-) -> None:
-    """Replaces each of the first `length` of `rows` by its dot product with `source`."""
-    levels = _row(vectors, source).tolist()
+def dot_rows(hidden: Int16Array, table: Int16Array, rows: Int32Array, length: int) -> None:
+    """Replaces each of the first `length` of `rows` by its dot product with `hidden`."""
+    levels = hidden.tolist()
     for index in range(length):
         rows[index] = sum(map(mul, levels, _row(table, rows[index])))
 
 
-def _row(rows: Int16Array, number: int) -> Int16Array:
-    return rows[LANES * number : LANES * (number + 1)]
+def _row(rows: Int16Array, number: int, width: int = HIDDEN) -> Int16Array:
+    return rows[width * number : width * (number + 1)]
 
 
 def _short(number: int) -> int:

@@ -34,6 +34,13 @@ def exact_examples(size: int, rules: str, wanted: int, random: np.random.Generat
     return Examples(boards[kept], bounds[kept])
 
 
+def corrected(examples: Examples, rules: str, random: np.random.Generator) -> Examples:
+    """Returns the same positions, which are all of one size, with the solver's labels."""
+    size = int(examples.boards[0, 0])
+    states = np.ascontiguousarray(examples.boards[:, 1:4])
+    return _step(line_for(size, rules), obtain_table(size, rules), states, random)[0]
+
+
 def _step(
     line: Line, table: Table, states: NDArray[np.uint64], random: np.random.Generator
 ) -> tuple[Examples, NDArray[np.uint64]]:

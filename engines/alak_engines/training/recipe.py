@@ -7,18 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alak_engines.training.exact import exact_examples
-from alak_engines.training.examples import Examples, joined
+from alak_engines.training.exact import corrected, exact_examples
+from alak_engines.training.examples import TEST_SIZES, Examples, joined
 from alak_engines.training.model import Model
 from alak_engines.training.self_play import self_play_examples
 
-SELF_PLAY_SIZES = (18, 18, 19, 19, 20, 21, 22, 24, 26, 29, 32, 35, 38, 44, 52)
+SELF_PLAY_SIZES = (19, 19, 20, 21, 23, 26, 29, 32, 34, 35, 38, 41, 44, 48, 52)
 
 _SMALLEST_SOLVED = 3
 _EXACT_POSITIONS = 5_000_000  # On the largest solved board. Each point less halves it.
-_EXACT_STEPS, _EXACT_RATE = 8000, 0.012
-_ROUNDS, _ROUNDS_KEPT, _ROUND_POSITIONS = 8, 6, 250_000
-_ROUND_STEPS, _LAST_STEPS, _ROUND_RATE = 2500, 36_000, 0.006
+_EXACT_STEPS, _EXACT_RATE = 4000, 0.008
+_ROUNDS, _ROUNDS_KEPT, _ROUND_POSITIONS = 16, 12, 200_000
+_CORRECTED_POSITIONS = 12_000  # In each round, on the largest solved board.
+_STEPS_PER_ROUND_KEPT, _LAST_STEPS, _ROUND_RATE = 110, 22_000, 0.004
+
+
+class Recipe(NamedTuple):
+    rules: str
+    width: int
+    solved: int  # The largest board whose exact values are used.
+    effort: float  # Multiplies every count of positions and steps.
+    seed: int
+    start: "memoryview[int] | None" = None  # The network to go on from.
 
 
 class Generation(NamedTuple):
@@ -29,12 +39,10 @@ class Generation(NamedTuple):
     weights: "memoryview[int]"
 
 
-def train(rules: str, solved: int, effort: float, seed: int) -> Iterator[Generation]:
-    """Yields each generation of the network as it is trained.
-
-    `solved` is the largest board whose exact values are used, and `effort` multiplies every count
-    of positions and steps.
-    """
+def train(recipe: Recipe) -> Iterator[Generation]:
+    """Yields each generation of the network as it is trained."""
+    rules, width, solved, effort, seed, start = recipe
+    model, random, player = Model(rules, width, seed), np.random.default_rng(seed), Random(seed)
 
     def scaled(amount: int) -> int:
         return max(round(effort * amount), 1)
@@ -44,17 +52,24 @@ def train(rules: str, solved: int, effort: float, seed: int) -> Iterator[Generat
         positions = sum(len(source.boards) for source in sources)
         return Generation(number, positions, error, policy_loss, model.weights())
 
-    model, random = Model(rules, seed), np.random.default_rng(seed)
+    def self_play(sizes: tuple[int, ...], positions: int) -> Examples:
+        return self_play_examples(sizes, rules, model.weights(), scaled(positions), player)
+
     exact = joined(
         [
             exact_examples(size, rules, scaled(_EXACT_POSITIONS >> solved - size), random)
             for size in range(_SMALLEST_SOLVED, solved + 1)
+            if size not in TEST_SIZES
         ]
     )
-    yield generation(0, [exact], _EXACT_STEPS, _EXACT_RATE)
+    if start:
+        model.load(start)
+    else:
+        yield generation(0, [exact], _EXACT_STEPS, _EXACT_RATE)
     played: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
-    player, wanted = Random(seed), scaled(_ROUND_POSITIONS)
     for number in range(1, _ROUNDS + 1):
-        played.append(self_play_examples(SELF_PLAY_SIZES, rules, model.weights(), wanted, player))
-        steps = _ROUND_STEPS if number < _ROUNDS else _LAST_STEPS
+        # A search steers for the positions that its network overrates, so the solver labels some.
+        lessons = corrected(self_play((solved,), _CORRECTED_POSITIONS), rules, random)
+        played.append(joined([lessons, self_play(SELF_PLAY_SIZES, _ROUND_POSITIONS)]))
+        steps = _STEPS_PER_ROUND_KEPT * len(played) if number < _ROUNDS else _LAST_STEPS
         yield generation(number, [exact, joined(played)], steps, _ROUND_RATE)

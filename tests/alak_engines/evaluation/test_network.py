@@ -12,17 +12,19 @@ import numpy as np
 import pytest
 
 from alak_engines import evaluation, solve
+from alak_engines.alphabeta.engine import AlphaBetaEngine
+from alak_engines.alphabeta.kernels.ordering import Ordering
 from alak_engines.evaluation import layout
 from alak_engines.evaluation.kernels.features import window_numbers
 from alak_engines.evaluation.kernels.network import Network
-from alak_engines.evaluation.vectors import LANES
-from alak_engines.evaluation.weights import LENGTH, WeightSource, file_contents
+from alak_engines.evaluation.weights import WeightSource, file_contents, read_weights
 from alak_engines.search.kernels.stack import Stack
 from alak_gtp import PASS, RULE_SETS, Game, InputError, Limits, load_engine
 from alak_gtp.game.rules import line_for
 from tests.support import ROOT, run_alak
 
-SHIPPED = Path(evaluation.__file__).with_name("alak.net")
+SHIPPED = Path(evaluation.__file__).with_name("strongest") / "alak.net"
+FORMAT_2 = Path(evaluation.__file__).with_name("levels") / "alak.net"
 
 
 def judge(size, rules="alak", weights=None, hope=1):
@@ -48,11 +50,26 @@ def drawn(size, own, foe):
     return "".join("x" if own >> at & 1 else "o" if foe >> at & 1 else "." for at in range(size))
 
 
+def blank(width=32):
+    return memoryview(array("h", bytes(2 * layout.length_for(width))))
+
+
+def likeliest_first(game, weights):
+    stack = Stack(line_for(game.size, game.rules))
+    stack.start(game, None, lambda: False)
+    options = {name: option.default for name, option in AlphaBetaEngine.OPTIONS.items()}
+    return Ordering(Network(stack, weights, 0), options).root_moves()
+
+
 def wild_results():
     """With weights from the whole range, so that every sum overflows."""
-    weights = memoryview(array("h", Random(1).randbytes(2 * LENGTH)))
-    estimate = judge(52, weights=weights, hope=0.3)
-    return [estimate(game) for game in random_positions(52, "alak", Random(2))]
+    results = []
+    for width in layout.WIDTHS:
+        weights = memoryview(array("h", Random(1).randbytes(2 * layout.length_for(width))))
+        estimate = judge(52, weights=weights, hope=0.3)
+        for game in random_positions(52, "alak", Random(2), moves=25):
+            results.append([estimate(game), likeliest_first(game, weights)])
+    return results
 
 
 def test_every_window_has_a_row_and_those_of_moves_come_first():
@@ -77,7 +94,32 @@ def test_compiled_and_interpreted_arithmetic_agree_even_on_overflow():
         [sys.executable, "-c", program], env=os.environ | {"ALAK_INTERPRETED": "1"}, cwd=ROOT
     )
     assert json.loads(interpreted) == wild_results()
-    assert len(set(wild_results())) > 20
+    assert len({estimate for estimate, _ in wild_results()}) > 20
+
+
+def test_a_pattern_rates_a_move_by_five_points_on_each_side_whichever_way_round():
+    weights = blank()
+    layout.tables_of(weights)[2][:] = array(
+        "h", Random(1).choices(range(-999, 999), k=layout.PATTERNS)
+    )
+
+    def order(board):
+        return likeliest_first(Game.from_board(board), weights)
+
+    board = ".x..o.x...o..xx."
+    assert order(board[::-1]) == [15 - point if point >= 0 else point for point in order(board)]
+    near = [[point for point in order(board[:-2] + end) if point < 9] for end in ("x.", "..")]
+    assert near[0] == near[1]
+    assert order(board) != order(board[:-2] + "..")
+
+
+def test_a_network_of_format_2_is_one_of_width_32_with_no_patterns(tmp_path):
+    assert FORMAT_2.read_bytes()[8] == 2
+    weights = read_weights(FORMAT_2)
+    assert layout.width_of(weights) == 32
+    assert not any(layout.tables_of(weights)[2])
+    (tmp_path / "again.net").write_bytes(file_contents(weights))
+    assert read_weights(tmp_path / "again.net") == weights
 
 
 def test_the_shipped_network_is_near_the_exact_values():
@@ -92,11 +134,10 @@ def test_the_shipped_network_is_near_the_exact_values():
 
 @pytest.mark.parametrize("name", ["alphabeta", "mcts"])
 def test_the_weights_option_chooses_the_network(name, tmp_path):
-    blank = tmp_path / "blank.net"
-    blank.write_bytes(file_contents(memoryview(array("h", bytes(2 * LENGTH)))))
+    (tmp_path / "blank.net").write_bytes(file_contents(blank()))
     usual, same, other = (
         load_engine(name, seed=1, weights=path).choose(Game(19), Limits(nodes=500))
-        for path in ("", SHIPPED, blank)
+        for path in ("", SHIPPED, tmp_path / "blank.net")
     )
     assert usual == same != other
 
@@ -106,7 +147,7 @@ def test_the_weights_option_chooses_the_network(name, tmp_path):
     [
         (lambda data: b"", "not a network"),
         (lambda data: b"weights = 3\n" * 9, "not a network"),
-        (lambda data: data[:8] + b"\1" + data[9:], "format 1, but this Alak reads 2"),
+        (lambda data: data[:8] + b"\1" + data[9:], "format 1, but this Alak reads 2 and 3"),
         (lambda data: data[:-2], "damaged"),
         (lambda data: data + b"\n", "damaged"),
         (lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:], "damaged"),
@@ -129,9 +170,8 @@ def test_a_missing_network_is_named():
     ("lead", "hope", "estimate"), [(1, 0, 0), (-2, 0, 0), (5, 0, 3), (-5, 0.5, -3), (1, 0.5, 0.5)]
 )
 def test_a_lead_within_the_bounds_counts_only_by_its_hope(lead, hope, estimate):
-    weights = array("h", bytes(2 * LENGTH))
-    weights[LANES * (layout.LAYER_ROWS + LANES)] = (
-        2 * layout.ACTIVATION_UNIT
-    )  # A hidden activation of 1.
-    weights[LANES * layout.RADIUS_ROW] = 2 * layout.OUTPUT_UNIT
-    assert judge(9, weights=memoryview(weights), hope=hope)(Game(9, komi=-lead)) == estimate
+    weights = blank()
+    outputs = layout.tables_of(weights)[1]
+    outputs[-layout.HIDDEN] = 2 * layout.ACTIVATION_UNIT  # A bias, for a hidden activation of 1.
+    outputs[layout.HIDDEN * layout.RADIUS_ROW] = 2 * layout.OUTPUT_UNIT
+    assert judge(9, weights=weights, hope=hope)(Game(9, komi=-lead)) == estimate

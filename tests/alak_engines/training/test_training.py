@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from alak_engines import solve
-from alak_engines.evaluation.weights import WeightSource, read_weights
+from alak_engines.evaluation.weights import WeightSource, file_contents, read_weights
 from alak_engines.solver.store import obtain_table
-from alak_engines.training.exact import exact_examples
+from alak_engines.training.exact import corrected, exact_examples
 from alak_engines.training.self_play import self_play_examples
-from alak_gtp import BLACK, Game, Position
-from tests.alak_engines.evaluation.test_network import SHIPPED, drawn, judge
+from alak_gtp import BLACK, Game, Limits, Position, load_engine
+from tests.alak_engines.evaluation.test_network import FORMAT_2, SHIPPED, drawn, judge
 from tests.support import run_alak, succeeded
 
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the `train` extra")
@@ -46,12 +46,23 @@ def test_self_play_labels_each_position_with_the_bound_that_its_mover_plays_for(
     assert own < other
 
 
+def test_corrected_examples_keep_their_positions_and_get_the_solvers_bounds():
+    played = self_play_examples([9], "alak", read_weights(SHIPPED), 300, Random(1))
+    boards, bounds = corrected(played, "alak", np.random.default_rng(1))
+    assert (boards[:, :4] == played.boards[:, :4]).all()
+    assert (bounds == table_bounds(boards)).all()
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         ([SHIPPED], "never overwritten"),
         (["absent/new.net"], "no folder absent"),
         (["new.net", "--solved", 17], "kept for testing"),
+        (["new.net", "--solved", 19], "kept for testing"),
+        (["new.net", "--width", 48], "32, 64, 128"),
+        (["new.net", "--from", "absent.net"], "cannot read the network absent.net"),
+        (["new.net", "--from", SHIPPED, "--width", 32], "--width must be 128 or more"),
         (["new.net", "--effort", "nan"], "--effort"),
         (["new.net", "--seed", -1], "--seed"),
         (["new.net", "--rules", "go"], "unknown rule set"),
@@ -65,12 +76,11 @@ def test_training_refuses_at_once(words, message, tmp_path):
 
 @needs_torch
 @pytest.mark.extended
-def test_the_integer_network_computes_what_was_trained():
+@pytest.mark.parametrize("width", [32, 128])
+def test_the_integer_network_computes_what_was_trained(width):
     from alak_engines.training.model import Model
-    from alak_engines.training.recipe import SELF_PLAY_SIZES
 
-    assert 17 not in SELF_PLAY_SIZES
-    random, model = np.random.default_rng(1), Model("alak", 1)
+    random, model = np.random.default_rng(1), Model("alak", width, 1)
     examples = exact_examples(9, "alak", 5000, random)
     error, _ = model.fit([examples], 100, 0.01, random)
     assert error < examples.bounds.std() / 3
@@ -84,7 +94,39 @@ def test_the_integer_network_computes_what_was_trained():
 
 @needs_torch
 @pytest.mark.extended
+@pytest.mark.parametrize("path", [FORMAT_2, SHIPPED])
+def test_a_network_taken_up_for_more_training_plays_as_it_did(path, tmp_path):
+    from alak_engines.training.model import Model
+
+    model = Model("alak", 128, 1)
+    model.load(read_weights(path))
+    (tmp_path / "loaded.net").write_bytes(file_contents(model.weights()))
+    before, after = (
+        load_engine("alphabeta", seed=1, weights=each).choose(Game(19), Limits(nodes=2000))
+        for each in (path, tmp_path / "loaded.net")
+    )
+    assert before == after
+
+
+@needs_torch
+@pytest.mark.extended
+def test_training_reads_no_table_that_is_kept_for_testing(monkeypatch):
+    from alak_engines.training import recipe
+
+    sizes = []
+
+    def small_examples(size, rules, wanted, random):
+        sizes.append(size)
+        return exact_examples(5, rules, wanted, random)
+
+    monkeypatch.setattr(recipe, "exact_examples", small_examples)
+    next(recipe.train(recipe.Recipe("alak", 32, solved=18, effort=0.0001, seed=1)))
+    assert sizes == [*range(3, 17), 18]
+
+
+@needs_torch
+@pytest.mark.extended
 def test_a_seed_trains_the_same_network_again(tmp_path):
     for file in ("first.net", "again.net"):
-        succeeded("train", file, "--solved", 8, "--effort", 0.005, cwd=tmp_path)
+        succeeded("train", file, "--solved", 8, "--effort", 0.001, cwd=tmp_path)
     assert read_weights(tmp_path / "first.net") == read_weights(tmp_path / "again.net")

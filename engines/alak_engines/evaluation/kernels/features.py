@@ -13,12 +13,12 @@ from alak_gtp.native.buffers import zeros
 _MAX_ROWS = 256
 _REACH = cython.declare(cython.int, layout.REACH)
 _WIDTH = cython.declare(cython.int, 2 * layout.REACH + 1)
+_PATTERN_REACH = cython.declare(cython.int, layout.PATTERN_REACH)
 _KO_ROWS = cython.declare(cython.int, layout.KO_ROWS)
 _CAPTURE_ROWS = cython.declare(cython.int, layout.CAPTURE_ROWS)
 _BANNED_ROWS = cython.declare(cython.int, layout.BANNED_ROWS)
 _THREAT_ROWS = cython.declare(cython.int, layout.THREAT_ROWS)
 _EMPTY_ROWS = cython.declare(cython.int, layout.EMPTY_ROWS)
-_MOVE_ROWS = cython.declare(cython.int, layout.MOVE_ROWS)
 _MOVE_CAPTURE_ROWS = cython.declare(cython.int, layout.MOVE_CAPTURE_ROWS)
 _PASS_ROW = cython.declare(cython.int, layout.PASS_ROW)
 _CAPTURE_SIZES = cython.declare(cython.int, layout.CAPTURE_SIZES)
@@ -35,10 +35,8 @@ def window_numbers() -> Any:
     numbers = zeros("h", 1 << 2 * _WIDTH)
     # One side of a window, as the points below its middle and as their mirror image above.
     sides = [
-        (own | foe << _WIDTH, _mirrored(own) | _mirrored(foe) << _WIDTH)
-        for own in range(1 << _REACH)
-        for foe in range(1 << _REACH)
-        if own & foe & (own & foe) + 1 == 0
+        (own | foe << _WIDTH, _mirrored(own, _WIDTH) | _mirrored(foe, _WIDTH) << _WIDTH)
+        for own, foe in _sides(_REACH)
     ]
     number = 0
     for middle in (0, 1 << _REACH, 1 << _REACH + _WIDTH):
@@ -50,8 +48,29 @@ def window_numbers() -> Any:
     return numbers
 
 
-def _mirrored(points: int) -> int:
-    return int(f"{points:0{_WIDTH}b}"[::-1], 2)
+@cache
+def _side_numbers() -> Any:
+    """Returns the number of each side of a pattern, indexed by its code as for a window.
+
+    The sides below a point come first, then their mirror images for above it.
+    """
+    reach = _PATTERN_REACH
+    numbers = zeros("h", 2 << 2 * reach)
+    mirrors = [_mirrored(points, reach) for points in range(1 << reach)]
+    for number, (own, foe) in enumerate(_sides(reach)):
+        numbers[own | foe << reach] = number
+        numbers[mirrors[own] | mirrors[foe] << reach | 1 << 2 * reach] = number
+    return numbers
+
+
+def _sides(reach: int) -> list[tuple[int, int]]:
+    """Returns each way that `reach` points can look. Only the lowest can be past the edge."""
+    points = range(1 << reach)
+    return [(own, foe) for own in points for foe in points if own & foe & (own & foe) + 1 == 0]
+
+
+def _mirrored(points: int, width: int) -> int:
+    return int(f"{points:0{width}b}"[::-1], 2)
 
 
 class Features:
@@ -61,12 +80,23 @@ class Features:
         self.line = line
         self.edges = (bit(line.size + 2 * _REACH) - 1) ^ (line.points << _REACH)
         self.numbers = window_numbers()
+        self.far_edges = (bit(line.size + 2 * _PATTERN_REACH) - 1) ^ (line.points << _PATTERN_REACH)
+        self.side_numbers = _side_numbers()
         self.rows = zeros("i", _MAX_ROWS)
 
     def windows_around(self, points: Bits) -> Bits:
         """Returns the points whose windows include one of `points`."""
         points |= points << 1 | points >> 1
         return (points | points << 2 | points >> 2) & self.line.points
+
+    def pattern_at(self, own: Bits, foe: Bits, point: cython.int) -> cython.int:
+        """Returns the number of the pattern around an empty point. Mirror images share one."""
+        own = (own << _PATTERN_REACH | self.far_edges) >> point
+        foe = (foe << _PATTERN_REACH | self.far_edges) >> point
+        below: cython.int = self.side_numbers[(own & 31) | (foe & 31) << 5]
+        above: cython.int = self.side_numbers[(own >> 6 & 31) | (foe >> 6 & 31) << 5 | 1024]
+        larger: cython.int = max(below, above)
+        return (larger * (larger + 1) >> 1) + min(below, above)
 
     def list_windows(
         self, own: Bits, foe: Bits, points: Bits, base: cython.int, end: cython.int
@@ -104,7 +134,7 @@ class Features:
 
     def list_moves(self, own: Bits, foe: Bits, stones: Bits, capturing: Bits) -> cython.int:
         """Lists a row for each of `stones`, then for each of `capturing`, then for a pass."""
-        end: cython.int = self.list_windows(own, foe, stones, _MOVE_ROWS, 0)
+        end: cython.int = self.list_windows(own, foe, stones, 0, 0)
         end = self.list_captures(own, foe, capturing, _MOVE_CAPTURE_ROWS, end)
         self.rows[end] = _PASS_ROW
         return end + 1

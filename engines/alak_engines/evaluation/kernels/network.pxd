@@ -13,10 +13,10 @@ cdef class Network:
     cdef readonly Stack stack
     cdef Line line
     cdef Features features
-    cdef Int16Array weights, vectors
+    cdef Int16Array inputs, outputs, patterns, sums, hidden
     cdef BitsArray summed, cache
     cdef Bits active_key
-    cdef int hope
+    cdef int width, hope
     cdef public bint hurries
 
     cpdef int estimate(self, int ply) noexcept nogil

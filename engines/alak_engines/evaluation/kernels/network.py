@@ -4,9 +4,11 @@ Each window adds a vector to the first layer, so that the hidden layer can weigh
 another. All of it is in integers, and so the same on every machine.
 """
 
+from typing import Any
+
 import cython
 from cython.cimports.alak_engines.evaluation.kernels.features import Features
-from cython.cimports.alak_engines.evaluation.vectors import LANES, add_rows, apply_layer, dot_rows
+from cython.cimports.alak_engines.evaluation.vectors import add_rows, apply_layer, dot_rows
 from cython.cimports.alak_engines.search.kernels.stack import (
     ONGOING,
     OUT_OF_MOVES,
@@ -16,7 +18,6 @@ from cython.cimports.alak_engines.search.kernels.stack import (
 )
 from cython.cimports.alak_gtp.native.intrinsics import (
     Bits,
-    Int16Array,
     Int32Array,
     bit,
     count,
@@ -38,10 +39,9 @@ _OUTPUT_BITS = cython.declare(cython.int, 10)  # From a dot product to an activa
 _SCORE_BITS = cython.declare(cython.int, 2)  # From an activation to a score.
 _LOGIT_BITS = cython.declare(cython.int, 11)  # From a dot product to 64ths.
 
-# Rows of `vectors`. Rows 0 and 1 are the windows' sum for each side to move.
+# Rows of `sums`. Rows 0 and 1 are the windows' sum for each side to move.
 _ZERO = cython.declare(cython.int, 2)
 _FIRST = cython.declare(cython.int, 3)
-_HIDDEN = cython.declare(cython.int, 4)
 
 _CACHE_ENTRIES = cython.declare(Bits, 1 << 14)
 
@@ -49,14 +49,16 @@ _CACHE_ENTRIES = cython.declare(Bits, 1 << 14)
 class Network:
     """Evaluates the positions on one thread's `stack`."""
 
-    def __init__(self, stack: Stack, weights: Int16Array, hope: float) -> None:
+    def __init__(self, stack: Stack, weights: Any, hope: float) -> None:
         self.stack = stack
         self.line = stack.line
         self.features = Features(stack.line)
-        self.weights = weights
+        self.inputs, self.outputs, self.patterns = layout.tables_of(weights)
+        self.width = layout.width_of(weights)
         self.hope = round(32 * hope)
         self.hurries = False
-        self.vectors = zeros("h", 5 * LANES)
+        self.sums = zeros("h", 4 * self.width)
+        self.hidden = zeros("h", layout.HIDDEN)
         self.summed = zeros("Q", 4)  # The stones behind each sum. At first, an impossible board.
         self.summed[0] = self.summed[1] = self.summed[2] = self.summed[3] = self.line.points
         self.cache = zeros("Q", _CACHE_ENTRIES)  # A key's high bits, over its `bounds`.
@@ -108,8 +110,8 @@ class Network:
     def bounds(self) -> Bits:
         """Returns the active board's bounds: their radius in 10 bits, over their middle in 16."""
         self.features.rows[0], self.features.rows[1] = _VALUE_ROW, _RADIUS_ROW
-        dot_rows(self.vectors, _HIDDEN, self.weights, self.features.rows, 2)
-        value: cython.int = self.vectors[_FIRST * LANES] + (self.features.rows[0] >> _OUTPUT_BITS)
+        dot_rows(self.hidden, self.outputs, self.features.rows, 2)
+        value: cython.int = self.sums[_FIRST * self.width] + (self.features.rows[0] >> _OUTPUT_BITS)
         middle: Bits = max(0, min((value + 2 >> _SCORE_BITS) + 32768, 65535))
         radius: Bits = max(0, min(self.features.rows[1] >> _OUTPUT_BITS + _SCORE_BITS, 1023))
         return radius << 16 | middle
@@ -129,7 +131,7 @@ class Network:
         stones: Bits = self.line.legal_stones(own, foe, self.stack.ko[ply])
         capturing: Bits = self.line.capturing_points(own, foe) & stones
         length: cython.int = self.features.list_moves(own, foe, stones, capturing)
-        dot_rows(self.vectors, _HIDDEN, self.weights, self.features.rows, length)
+        dot_rows(self.hidden, self.outputs, self.features.rows, length)
         index: cython.int = 0
         capture_index: cython.int = count(stones)
         while stones:
@@ -138,6 +140,7 @@ class Network:
             captures: cython.int = capturing >> point & 1
             logit: cython.int = self.features.rows[index] >> _LOGIT_BITS
             logit += captures * (self.features.rows[capture_index] >> _LOGIT_BITS)
+            logit += self.patterns[self.features.pattern_at(own, foe, point)]
             rated[first + index] = 64 * logit + point + 1
             index += 1
             capture_index += captures
@@ -161,13 +164,17 @@ class Network:
         self.summed[2 * side], self.summed[2 * side + 1] = own, foe
         changed: Bits = self.features.windows_around((own ^ old_own) | (foe ^ old_foe))
         added: cython.int
+        source: cython.int = _ZERO
+        removed: cython.int = 0
         if 2 * count(changed) < self.line.size:
             added = self.features.list_windows(own, foe, changed, 0, 0)
             self.features.list_windows(old_own, old_foe, changed, 0, added)
-            add_rows(self.vectors, side, side, self.weights, self.features.rows, added, added)
+            source, removed = side, added
         else:
             added = self.features.list_windows(own, foe, self.line.points, 0, 0)
-            add_rows(self.vectors, side, _ZERO, self.weights, self.features.rows, added, 0)
+        add_rows(
+            self.sums, self.width, side, source, self.inputs, self.features.rows, added, removed
+        )
         added = self.features.list_tactics(own, foe, self.stack.ko[ply])
-        add_rows(self.vectors, _FIRST, side, self.weights, self.features.rows, added, 0)
-        apply_layer(self.vectors, _HIDDEN, _FIRST, self.weights, _LAYER_ROWS)
+        add_rows(self.sums, self.width, _FIRST, side, self.inputs, self.features.rows, added, 0)
+        apply_layer(self.hidden, self.sums, self.width, _FIRST, self.outputs, _LAYER_ROWS)

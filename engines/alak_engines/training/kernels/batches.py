@@ -12,6 +12,10 @@ from cython.cimports.alak_gtp.native.intrinsics import (
     lowest,
 )
 
+from alak_engines.evaluation import layout
+
+_PATTERNS = cython.declare(cython.int, layout.PATTERNS)
+
 
 def list_successors(line: Line, states: BitsArray, after: BitsArray) -> int:
     """Writes every move of each (own, foe, ko) in `states` to `after`, and returns their count.
@@ -59,7 +63,8 @@ def list_inputs(
 def list_moves(features_by_size: list[Features], boards: BitsArray, moves: Int32Array) -> int:
     """Writes every move of each board to `moves`, and returns their count.
 
-    A move is (the board's index, its row, its capture's row or 0, whether it is among the best).
+    A move is (the board's index, its row, its capture's row or 0, its pattern, whether it is among
+    the best). A pass has the pattern after the last.
     """
     end: cython.int = 0
     index: cython.int
@@ -77,11 +82,13 @@ def list_moves(features_by_size: list[Features], boards: BitsArray, moves: Int32
             point: cython.int = lowest(stones)
             stones &= stones - 1
             captures: cython.int = capturing >> point & 1
+            is_pass: cython.bint = point == features.line.size
             moves[end] = index
-            moves[end + 1] = features.rows[capture_index if point == features.line.size else place]
+            moves[end + 1] = features.rows[capture_index if is_pass else place]
             moves[end + 2] = features.rows[capture_index] if captures else 0
-            moves[end + 3] = boards[5 * index + 4] >> point & 1
+            moves[end + 3] = _PATTERNS if is_pass else features.pattern_at(own, foe, point)
+            moves[end + 4] = boards[5 * index + 4] >> point & 1
             place += 1
             capture_index += captures
-            end += 4
-    return end // 4
+            end += 5
+    return end // 5
