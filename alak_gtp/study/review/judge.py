@@ -118,6 +118,11 @@ class Judge:
             return Finding(len(game.moves) + 1, colour, move, margin, margin, move, exact, True)
         values = self._values(turn)
         finding = self._against_best(turn, move, following, values)._replace(given=is_given)
+        if finding.is_mistake and not finding.exact:
+            # The next position's search looks harder at this move, and may think better of it.
+            second = self._value_of(following)
+            if (second.margin - finding.after) * _sign(colour) > 0:
+                finding = self._against_best(turn, move, following, values | {move: second})
         if not finding.is_mistake:
             return finding
         good = [

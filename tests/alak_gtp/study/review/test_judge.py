@@ -182,6 +182,15 @@ def test_a_move_that_the_engine_did_not_weigh_is_valued_by_the_answer_to_it():
     assert Judge(engine, Limits(), "mine").weigh(Game(), Move(0))[3:6] == (2, -3, PASS)
 
 
+@pytest.mark.parametrize(("second_opinion", "after"), [(3, 2), (1, 1), (-5, -3)])
+def test_a_move_is_blamed_only_as_far_as_the_next_search_agrees(second_opinion, after):
+    first = [Candidate(Move(1), 2, 0.9), Candidate(Move(0), -3, 0.1)]
+    engine = Scripted(lambda game: [Candidate(PASS, -second_opinion, 0.5)] if game.moves else first)
+    finding = Judge(engine, Limits(), "mine").weigh(Game(), Move(0))
+    assert finding.before - finding.lost == after
+    assert finding.is_mistake == (after < 0)
+
+
 def test_win_rates_stand_in_for_margins_with_a_warning(caplog):
     rates = [Candidate(Move(1), math.nan, 1.0), Candidate(Move(0), math.nan, 0.2)]
     judge = Judge(Scripted(lambda _: rates), Limits(), "zero")
