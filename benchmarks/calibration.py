@@ -70,7 +70,8 @@ def log_loss(numbers, samples):
 
 
 def fitted(samples):
-    bounds = [(0, 9), (-9, 9), (0.05, 9), (0, 9)]
+    # A network may underrate one board's leads by luck, which would not carry over to others.
+    bounds = [(0, 9), (0, 9), (0.05, 9), (0, 9)]
     found = minimize(log_loss, [0.3, 0, 0.4, 0.2], (samples,), bounds=bounds, tol=1e-5)
     return ", ".join(f"{each:z.2f}" for each in found.x)
 

@@ -39,11 +39,11 @@ class Calibration(NamedTuple):
         return margin, Chances(win, max(1 - win - loss, 0), loss)
 
 
-# From `python -m benchmarks.calibration --fit`: for `alak` with `--size 16 --size 18
-# --positions 1500`, and for the others with `--size 12 --size 13 --positions 400`.
+# From `python -m benchmarks.calibration --fit`: for `alak` with `--size 20 --positions 1500`, and
+# for the others with `--size 12 --size 13 --positions 400`.
 CALIBRATIONS = {
-    ("alphabeta", "alak"): Calibration(0.24, -0.08, 0.17, 0.32),
-    ("mcts", "alak"): Calibration(0.18, -0.12, 0.17, 0.26),
+    ("alphabeta", "alak"): Calibration(0.42, 0.00, 0.23, 0.34),
+    ("mcts", "alak"): Calibration(0.27, 0.00, 0.29, 0.18),
     ("alphabeta", "alak-3pass"): Calibration(1.08, 8.38, 0.85, 0.63),
     ("mcts", "alak-3pass"): Calibration(5.14, 6.95, 1.53, 0.00),
     ("alphabeta", "baljeu"): Calibration(0.36, 0.06, 0.11, 0.00),
