@@ -60,7 +60,7 @@ def test_corrected_examples_keep_their_positions_and_get_the_solvers_bounds():
         (["absent/new.net"], "no folder absent"),
         (["new.net", "--solved", 17], "kept for testing"),
         (["new.net", "--solved", 19], "kept for testing"),
-        (["new.net", "--width", 48], "32, 64, 128"),
+        (["new.net", "--width", 48], "--width: invalid choice"),
         (["new.net", "--from", "absent.net"], "cannot read the network absent.net"),
         (["new.net", "--from", SHIPPED, "--width", 32], "--width must be 128 or more"),
         (["new.net", "--effort", "nan"], "--effort"),
