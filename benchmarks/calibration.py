@@ -14,10 +14,10 @@ from scipy.optimize import minimize
 
 from alak_engines import solve
 from alak_engines.evaluation.calibration import CALIBRATIONS, Calibration
+from alak_engines.training import TEST_SIZES
 from alak_gtp import BLACK, PASS, Game, Limits, load_engine
 from benchmarks.matches import SEARCHERS
 
-TEST_SIZES = {17, 19}
 NODES = {"alphabeta": (1000, 5000, 25_000), "mcts": (300, 1500, 7500)}
 KOMIS = (0, 0, 0, 0, 1, -1, 0.5, -0.5)
 MOVES_WEIGHED = 4  # The best few, since most of the rest are plainly lost.
@@ -95,7 +95,7 @@ def main():
     parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
     sizes, rules = arguments.size or [17], arguments.rules
-    if arguments.fit and TEST_SIZES.intersection(sizes):
+    if arguments.fit and set(sizes).intersection(TEST_SIZES):
         parser.error("17 and 19 points are kept for testing: fit on another --size")
     games = list(positions(sizes, rules, arguments.positions, Random(1)))
     for name in SEARCHERS:

@@ -14,13 +14,14 @@ from importlib.util import find_spec
 
 from alak_engines.evaluation.layout import WIDTHS, width_of
 from alak_engines.evaluation.weights import file_contents, read_weights
+from alak_engines.training import TEST_SIZES
 from alak_gtp import RULE_SETS, InputError, RunError
 from alak_gtp.cli.arguments import integer, number, rule_set
 from alak_gtp.game.rules import DEFAULT_RULES, rules_named
 from alak_gtp.system.atomic_write import replacing
 from alak_gtp.system.machine import extra_advice
 
-_SOLVED_SIZES = (*range(3, 17), 18)
+_SOLVED_SIZES = range(3, 19)
 _MOST_EFFORT = 100
 
 
@@ -89,7 +90,7 @@ def _check(arguments: Namespace, solved: int) -> None:
         raise InputError(f"{arguments.file} exists, and a network is never overwritten")
     if not os.path.isdir(folder := os.path.dirname(arguments.file) or "."):
         raise InputError(f"there is no folder {folder}")
-    if solved not in _SOLVED_SIZES:
+    if solved not in _SOLVED_SIZES or solved in TEST_SIZES:
         raise InputError("--solved must be 3 to 16, or 18: 17 and 19 points are kept for testing")
     if not 0 < arguments.effort <= _MOST_EFFORT:
         raise InputError(f"--effort must be above 0, and at most {_MOST_EFFORT}")

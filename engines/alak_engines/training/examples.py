@@ -6,9 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-TEST_SIZES = (17, 19)
-"""The boards whose exact values test a network, and so are never learned."""
-
 # A game whose margin to come is over this share of the board teaches little, so it is stopped at
 # each move with this chance.
 LOPSIDED_SHARE, ADJUDICATION_CHANCE = 0.4, 0.2

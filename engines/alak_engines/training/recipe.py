@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alak_engines.training import TEST_SIZES
 from alak_engines.training.exact import corrected, exact_examples
-from alak_engines.training.examples import TEST_SIZES, Examples, joined
+from alak_engines.training.examples import Examples, joined
 from alak_engines.training.model import Model
 from alak_engines.training.self_play import self_play_examples
 

@@ -73,6 +73,16 @@ def _mirrored(points: int, width: int) -> int:
     return int(f"{points:0{width}b}"[::-1], 2)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _side_code(own: Bits, foe: Bits) -> cython.int:
+    """Returns the code of the side of a pattern that the lowest bits of these stones make."""
+    side: Bits = bit(_PATTERN_REACH) - 1
+    return (own & side) | (foe & side) << _PATTERN_REACH
+
+
 class Features:
     """Lists features as row numbers. Each `list_` method fills `rows` and returns their count."""
 
@@ -93,8 +103,11 @@ class Features:
         """Returns the number of the pattern around an empty point. Mirror images share one."""
         own = (own << _PATTERN_REACH | self.far_edges) >> point
         foe = (foe << _PATTERN_REACH | self.far_edges) >> point
-        below: cython.int = self.side_numbers[(own & 31) | (foe & 31) << 5]
-        above: cython.int = self.side_numbers[(own >> 6 & 31) | (foe >> 6 & 31) << 5 | 1024]
+        below: cython.int = self.side_numbers[_side_code(own, foe)]
+        own >>= _PATTERN_REACH + 1
+        foe >>= _PATTERN_REACH + 1
+        above: cython.int = self.side_numbers[_side_code(own, foe) | 1 << 2 * _PATTERN_REACH]
+        # The pairs of sides are numbered in a triangle, so that their order does not matter.
         larger: cython.int = max(below, above)
         return (larger * (larger + 1) >> 1) + min(below, above)
 
