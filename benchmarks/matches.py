@@ -15,6 +15,7 @@ from tests.support import ALAK, succeeded
 
 SEARCHERS = ("alphabeta", "mcts")
 SECONDS = 0.02
+ADJUDICATION = "10,8"  # On a large board, a decided game can go on for thousands of moves.
 # At this time a move, `baljeu:19` takes hours. Give it `--seconds 0.002`.
 GAMES = ("alak:19", "alak:35", "planiverse:19", "alak-3pass:19", "baljeu:9")
 
@@ -29,6 +30,7 @@ def match(title, first, second, arguments, *, size, rules, alone=False):
     with tempfile.TemporaryDirectory() as folder:
         words = ["--engine", f"first={first}", "--engine", f"second={second}", "--out", "out"]
         words += ["--size", size, "--rules", rules, "--games", 2 * pairs]
+        words += ["--adjudicate", ADJUDICATION]
         succeeded("tournament", *words, "--concurrency", concurrency, cwd=folder, timeout=None)
         report = json.loads(succeeded("report", "out", "--json", cwd=folder).stdout)
     result = report["matches"][0]
