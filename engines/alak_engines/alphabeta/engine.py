@@ -32,13 +32,13 @@ class AlphaBetaEngine(NetworkEngine):
     """Principal-variation search with a transposition table and a neural network."""
 
     NAME = "alphabeta"
-    OPTIONS = search_options(memory=32) | {
-        "reduction": Option(0.76, "how much less deeply later moves are searched", 0, 4),
-        "unlikely_reduction": Option(0.48, "the same, for moves that the network doubts", 0, 4),
-        "behind_reduction": Option(0.6, "the same, for each point that a move seems to lose", 0, 4),
+    OPTIONS = search_options(memory=32, hope=0.22) | {
+        "reduction": Option(0.89, "how much less deeply later moves are searched", 0, 4),
+        "unlikely_reduction": Option(0.5, "the same, for moves that the network doubts", 0, 4),
+        "behind_reduction": Option(0.87, "the same, for each point a move seems to lose", 0, 4),
         "pruning_depth": Option(6, "the plies from the leaves within which it prunes", 0, 20),
-        "futility": Option(0.9, "the lead in points, for each such ply, that ends a line", 0, 20),
-        "late_moves": Option(0.83, "moves tried after the first, for each such ply", 0, 52),
+        "futility": Option(0.61, "the lead in points, for each such ply, that ends a line", 0, 20),
+        "late_moves": Option(0.62, "moves tried after the first, for each such ply", 0, 52),
     }
 
     def _start_afresh(self) -> None:

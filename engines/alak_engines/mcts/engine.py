@@ -35,7 +35,7 @@ class MctsEngine(NetworkEngine):
     """Monte Carlo tree search (UCT) with a solver, transpositions and a neural network."""
 
     NAME = "mcts"
-    OPTIONS = search_options(memory=256) | {
+    OPTIONS = search_options(memory=256, hope=0.3) | {
         "exploration": Option(0.58, "the weight of a move's prior against its value", 0, 20),
         "exploration_growth": Option(0.15, "added to that, times the visits' fourth root", 0, 5),
         "least_prior": Option(0.015, "the prior of a move that the network rules out", 0, 1),

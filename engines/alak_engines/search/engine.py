@@ -20,12 +20,12 @@ _REPLY_SECONDS = 0.001  # up to this.
 _PASS_SHARE, _PASS_NODES, _PASS_NODES_PER_SECOND = 4, 20_000, 200_000
 
 
-def search_options(memory: int) -> dict[str, Option]:
+def search_options(memory: int, hope: float) -> dict[str, Option]:
     return {
         "threads": Option(1, "search threads", minimum=1, maximum=256),
         "memory": Option(memory, "MB for what the search remembers", minimum=1, maximum=16384),
         "weights": Option("", "a file from `alak train`, in place of the built-in networks"),
-        "hope": Option(0.3, "the share of a lead that counts where repetition would draw", 0, 1),
+        "hope": Option(hope, "the share of a lead that counts where repetition would draw", 0, 1),
     }
 
 

@@ -7,7 +7,7 @@ from alak_engines.cli.bench import signature
 from alak_gtp.native.compilation import is_compiled
 from tests.support import run_alak
 
-SIGNATURE = (7468, "759005d6")
+SIGNATURE = (7336, "dc3726c8")
 
 
 def test_compiled_and_interpreted_searches_visit_the_same_nodes():
