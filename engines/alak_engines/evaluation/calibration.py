@@ -39,15 +39,15 @@ class Calibration(NamedTuple):
         return margin, Chances(win, max(1 - win - loss, 0), loss)
 
 
-# From `python -m benchmarks.calibration --fit`: for `alak` with `--size 20 --positions 1500`, and
-# for the others with `--size 12 --size 13 --positions 400`.
+# From `python -m benchmarks.calibration --fit`. For `alak` it had `--size 20 --positions 1500`,
+# for `alak-3pass` `--size 12 --size 13 --positions 400`, and otherwise `--size 15 --positions 600`.
 CALIBRATIONS = {
     ("alphabeta", "alak"): Calibration(0.42, 0.00, 0.23, 0.34),
     ("mcts", "alak"): Calibration(0.27, 0.00, 0.29, 0.18),
     ("alphabeta", "alak-3pass"): Calibration(1.08, 8.38, 0.85, 0.63),
     ("mcts", "alak-3pass"): Calibration(5.14, 6.95, 1.53, 0.00),
-    ("alphabeta", "baljeu"): Calibration(0.36, 0.06, 0.11, 0.00),
-    ("mcts", "baljeu"): Calibration(0.31, 0.01, 0.33, 0.09),
-    ("alphabeta", "planiverse"): Calibration(0.07, 0.00, 0.11, 0.20),
-    ("mcts", "planiverse"): Calibration(0.00, 0.02, 0.13, 0.19),
+    ("alphabeta", "baljeu"): Calibration(0.32, 0.02, 0.33, 0.06),
+    ("mcts", "baljeu"): Calibration(0.32, 0.02, 0.34, 0.08),
+    ("alphabeta", "planiverse"): Calibration(0.04, 0.00, 0.16, 0.20),
+    ("mcts", "planiverse"): Calibration(0.05, 0.00, 0.19, 0.20),
 }
