@@ -22,7 +22,8 @@ from alak_engines.search.kernels.stack import margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.engine.interface import Report
 
-_NODES_PER_SECOND = 5e6  # Roughly, for one thread.
+_MOST_NODES_PER_SECOND = 5e6  # For one thread, with a narrow network.
+_FEWEST_NODES_PER_SECOND = 5e5  # The same, with a wide network on a slow machine.
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
 _REPETITION_SHARE, _REPETITION_NODES = 0.2, 10_000  # The most that looking for one may take.
 _HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.
@@ -51,7 +52,7 @@ class AlphaBetaEngine(NetworkEngine):
         self, game: Game, limits: Limits, should_stop: Poll, report: Report | None
     ) -> Choice:
         table, threads = self._prepare(game, for_margin=self._seeks_margins(report))
-        table.start(expected_nodes(limits, _NODES_PER_SECOND * len(threads)))
+        table.start(expected_nodes(limits, _MOST_NODES_PER_SECOND * len(threads)))
         for thread in threads:
             thread.search.set_hurry(self.finishes and is_long(game))
         main, *others = threads
@@ -59,7 +60,7 @@ class AlphaBetaEngine(NetworkEngine):
         max_depth = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
         main.start(game, nodes, should_stop)
         if self.finishes and not report and should_seek_repetition(game):
-            share = _REPETITION_SHARE * expected_nodes(limits, _NODES_PER_SECOND)
+            share = _REPETITION_SHARE * expected_nodes(limits, _FEWEST_NODES_PER_SECOND)
             main.seek_repetition(game, int(min(share, _REPETITION_NODES)))
         # Lazy SMP: the others search the same root, and help only through the table.
         helpers = [

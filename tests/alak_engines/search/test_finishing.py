@@ -1,6 +1,8 @@
 """A side that has won ends the game, and so does a side that can only draw it."""
 
+from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -67,3 +69,16 @@ def test_seeking_a_repetition_gives_up_no_result():
                 sought += 1
             game.play(random.choice(game.legal_moves()))
     assert sought > 100
+
+
+@pytest.mark.usefixtures("every_game_is_long")
+@pytest.mark.parametrize("seconds", [0.002, 0.005, 0.01])
+def test_seeking_a_repetition_leaves_the_search_most_of_a_short_time(seconds, monkeypatch):
+    # The clock is read every 256 nodes, so this one runs at a million nodes a second.
+    clock = SimpleNamespace(monotonic=count(step=256e-6).__next__)
+    monkeypatch.setattr("alak_engines.search.engine.time", clock)
+    game = Game(35, "baljeu")
+    assert finishing.should_seek_repetition(game)
+    choice = load_engine("alphabeta", seed=1).choose(game, Limits(seconds=seconds))
+    assert choice.candidates[0].visits > choice.nodes / 10
+    assert choice.depth > 1

@@ -4,7 +4,7 @@ Scores are in 32nds of a point, from the mover's side, with prisoners and komi i
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import cython
 from cython.cimports.alak_gtp.game.kernels.bitboard import Line
@@ -39,10 +39,6 @@ def margin_in_points(score: float, game: Game) -> float:
     return score / POINT + (rounding if game.to_move == WHITE else -rounding)
 
 
-def _lead(position: Position, komi: float) -> int:
-    return position.lead * POINT + komi_units(komi) * (1 if position.to_move == WHITE else -1)
-
-
 class Stack:
     """Holds a position for each ply, with the root at 0, so that a search never undoes a move."""
 
@@ -61,11 +57,8 @@ class Stack:
         # A position that the game has held twice is a draw for this whole search. What was
         # learned without that knowledge may be wrong, so those positions salt every key.
         self.salt = 0
-        drawing = [
-            self.key_of(position, game.komi)
-            for position, times in game.occurrences.items()
-            if times >= 2
-        ]
+        twice = [position for position, times in game.occurrences.items() if times >= 2]
+        drawing = self.keys_of(twice, game.komi)
         self.salt = scramble(sum(drawing) % 2**64)  # Unscrambled, a lone key would cancel itself.
         self.drawing_count = len(drawing)
         if len(drawing) > len(self.drawing_keys):
@@ -76,10 +69,10 @@ class Stack:
 
         root = game.position
         self.own[0], self.foe[0], self.ko[0] = root.own, root.foe, root.ko
-        self.lead[0] = _lead(root, game.komi)
-        self.passes[0] = root.passes
-        self.key[0] = self.key_of(root, game.komi)
         self.white_at_root = root.to_move == WHITE
+        self.lead[0] = root.lead * POINT + komi_units(game.komi) * (1 if self.white_at_root else -1)
+        self.passes[0] = root.passes
+        self.key[0] = self.keys_of([root], game.komi)[0]
         self.moves_left = game.moves_left
         self.repeated_ply = 0
 
@@ -95,9 +88,15 @@ class Stack:
         if self.error is not None:
             raise self.error
 
-    def key_of(self, position: Position, komi: float) -> int:
-        own, foe, ko, _, passes, to_move = position
-        return self.position_key(own, foe, ko, _lead(position, komi), passes, to_move == WHITE)
+    def keys_of(self, positions: Iterable[Position], komi: float) -> list[int]:
+        """Returns the positions' keys. A long game has thousands, and the clock is running."""
+        units: cython.int = komi_units(komi)
+        keys = []
+        for own, foe, ko, prisoners, passes, to_move in positions:
+            white: cython.int = to_move == WHITE
+            lead: cython.int = prisoners * POINT + (units if white else -units)
+            keys.append(self.position_key(own, foe, ko, lead, passes, white))
+        return keys
 
     def position_key(
         self,
