@@ -72,6 +72,7 @@ class MctsEngine(NetworkEngine):
             old = self._tree
             tree = old.with_room_below(main.search.root_key(), room) if old else Tree(room)
             self._tree = tree
+            del old  # Freeing a large tree is slow, and after the search it would delay the reply.
         main.search.start(tree, limits.depth)
         task = partial(_help, game, tree, nodes, limits.depth, hurries)
         with helping([partial(task, other) for other in others]):

@@ -1,3 +1,5 @@
+import sys
+
 from alak_gtp import (
     Game,
     Limits,
@@ -24,3 +26,18 @@ def test_mcts_keeps_the_subtree_of_the_moves_played_even_when_it_makes_room():
 def test_mcts_threads_grow_one_tree():
     choice = analysed(small("mcts", threads=2), Game(19), Limits(nodes=20_000))
     assert sum(candidate.visits for candidate in choice.candidates) > 15_000
+
+
+def test_mcts_lets_go_of_an_outgrown_tree_before_it_searches():
+    engine, game = load_engine("mcts", seed=1), Game(19)
+    engine.choose(game, Limits(nodes=100))
+    outgrown, holders = engine._tree, []
+
+    def stop():
+        holders.append(sys.getrefcount(outgrown))
+        return False
+
+    engine.choose(game, Limits(nodes=5000, stop=stop))
+    assert engine._tree is not outgrown
+    stop()
+    assert holders[-2] == holders[-1]
