@@ -22,8 +22,9 @@ from alak_engines.search.kernels.stack import margin_in_points
 from alak_gtp import Candidate, Choice, Game, Limits, Move, Option
 from alak_gtp.engine.interface import Report
 
-_MOST_NODES_PER_SECOND = 5e6  # For one thread, with a narrow network.
-_FEWEST_NODES_PER_SECOND = 5e5  # The same, with a wide network on a slow machine.
+# Two guesses at one thread's speed. The high one sizes the table, so that it is large enough. The
+# low one sizes the search for a repetition, so that it cannot use up the time for a move.
+_MOST_NODES_PER_SECOND, _FEWEST_NODES_PER_SECOND = 5e6, 5e5
 _STABLE_PROOF_DEPTHS = 6  # How long to look for a better margin once the result is proven.
 _REPETITION_SHARE, _REPETITION_NODES = 0.2, 10_000  # The most that looking for one may take.
 _HELPER_LEADS = (2, 3, 1, 4)  # Plies ahead of the main thread. Level with it, they only repeat it.

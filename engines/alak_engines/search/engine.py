@@ -116,7 +116,7 @@ def helping(tasks: Sequence[Callable[[Poll], object]]) -> Iterator[None]:
 
 
 def expected_nodes(limits: Limits, per_second: float) -> float:
-    """Returns the most nodes that a search of this speed could reach, to size its memory."""
+    """Returns the most nodes that a search of this speed could reach within the limits."""
     timed = math.inf if limits.seconds is None else limits.seconds * per_second
     return min(timed, limits.nodes or math.inf)
 

@@ -15,5 +15,5 @@ def test_two_positions_that_were_each_held_twice_do_not_share_a_key():
     stack = Stack(line_for(game.size, game.rules))
     for each in (game, game.mirrored()):
         stack.start(each, None, lambda: False)
-        keys.update(stack.keys_of([each.position], each.komi))
+        keys.update(stack.keys_of([each.position]))
     assert len(keys) == 2

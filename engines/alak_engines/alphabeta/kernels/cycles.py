@@ -25,7 +25,7 @@ class CycleSearch:
         """`game` is the one at the root of the ordering's stack."""
         self.stack = ordering.network.stack
         self.ordering = ordering
-        self.earlier = set(self.stack.keys_of(game.occurrences, game.komi))
+        self.earlier = set(self.stack.keys_of(game.occurrences))
 
     def first_move(self, nodes: int) -> int | None:
         """Returns the move that starts the shortest way, if one is found within `nodes`."""

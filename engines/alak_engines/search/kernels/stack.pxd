@@ -15,6 +15,7 @@ cdef class Stack:
     cdef BitsArray drawing_keys
     cdef int drawing_count
     cdef Bits salt
+    cdef int komi
     cdef int white_at_root
     cdef int moves_left
     cdef int repeated_ply
@@ -26,6 +27,7 @@ cdef class Stack:
     cdef object error
     cdef readonly bint stopped
 
+    cdef int lead_with_komi(self, int prisoners, int white) noexcept nogil
     cdef Bits position_key(self, Bits own, Bits foe, Bits ko, int lead, int passes, int white) noexcept nogil
     cdef int play(self, int ply, int move) noexcept nogil
     cdef int score(self, int ply) noexcept nogil

@@ -57,8 +57,9 @@ class Stack:
         # A position that the game has held twice is a draw for this whole search. What was
         # learned without that knowledge may be wrong, so those positions salt every key.
         self.salt = 0
+        self.komi = komi_units(game.komi)
         twice = [position for position, times in game.occurrences.items() if times >= 2]
-        drawing = self.keys_of(twice, game.komi)
+        drawing = self.keys_of(twice)
         self.salt = scramble(sum(drawing) % 2**64)  # Unscrambled, a lone key would cancel itself.
         self.drawing_count = len(drawing)
         if len(drawing) > len(self.drawing_keys):
@@ -70,9 +71,9 @@ class Stack:
         root = game.position
         self.own[0], self.foe[0], self.ko[0] = root.own, root.foe, root.ko
         self.white_at_root = root.to_move == WHITE
-        self.lead[0] = root.lead * POINT + komi_units(game.komi) * (1 if self.white_at_root else -1)
+        self.lead[0] = self.lead_with_komi(root.lead, self.white_at_root)
         self.passes[0] = root.passes
-        self.key[0] = self.keys_of([root], game.komi)[0]
+        self.key[0] = self.keys_of([root])[0]
         self.moves_left = game.moves_left
         self.repeated_ply = 0
 
@@ -88,15 +89,20 @@ class Stack:
         if self.error is not None:
             raise self.error
 
-    def keys_of(self, positions: Iterable[Position], komi: float) -> list[int]:
-        """Returns the positions' keys. A long game has thousands, and the clock is running."""
-        units: cython.int = komi_units(komi)
+    def keys_of(self, positions: Iterable[Position]) -> list[int]:
+        """Returns the keys of positions from the game that was started.
+
+        It takes them all in one call, because a long game has thousands to hash before each move.
+        """
         keys = []
         for own, foe, ko, prisoners, passes, to_move in positions:
             white: cython.int = to_move == WHITE
-            lead: cython.int = prisoners * POINT + (units if white else -units)
+            lead: cython.int = self.lead_with_komi(prisoners, white)
             keys.append(self.position_key(own, foe, ko, lead, passes, white))
         return keys
+
+    def lead_with_komi(self, prisoners: cython.int, white: cython.int) -> cython.int:
+        return prisoners * POINT + (self.komi if white else -self.komi)
 
     def position_key(
         self,
