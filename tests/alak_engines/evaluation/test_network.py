@@ -122,6 +122,23 @@ def test_a_network_of_format_2_is_one_of_width_32_with_no_patterns(tmp_path):
     assert read_weights(tmp_path / "again.net") == weights
 
 
+def test_the_nearer_the_move_limit_the_nearer_an_estimate_is_to_the_count(monkeypatch):
+    stack = Stack(line_for(15, "baljeu"))
+    network, moved = Network(stack, WeightSource("").for_rules("baljeu"), 0.2), 0
+    network.hurries = True
+    for game in list(map(Game.copy, random_positions(15, "baljeu", Random(1)))):
+        gaps = []
+        for moves_left in (1000, 64, 40, 20, 1):
+            monkeypatch.setattr(Game, "moves_left", moves_left)
+            stack.start(game, None, lambda: False)
+            gaps.append(abs(network.estimate(0) / 32 - game.margin(game.to_move)))
+        assert gaps == sorted(gaps, reverse=True)
+        assert gaps[0] == gaps[1]
+        assert gaps[-1] >= 0.75 * gaps[0]
+        moved += gaps[-1] < gaps[0]
+    assert moved > 10
+
+
 def test_the_shipped_network_is_near_the_exact_values():
     estimate, random = judge(10, hope=0), Random(1)
     errors = [

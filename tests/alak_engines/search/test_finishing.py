@@ -58,6 +58,22 @@ def test_a_level_game_that_no_pass_can_end_is_steered_to_a_repetition():
 
 
 @pytest.mark.usefixtures("every_game_is_long")
+@pytest.mark.parametrize("name", ["alphabeta", "mcts"])
+def test_watching_the_count_wins_level_games_at_the_move_limit(name, monkeypatch):
+    monkeypatch.setattr("alak_gtp.game.game.MOVES_PER_POINT", 4)
+    lead = 0
+    for seed in range(40):
+        game, colour = Game(21, "baljeu"), (BLACK, WHITE)[seed % 2]
+        game.play(game.legal_moves()[seed // 2])
+        engines = {each: load_engine(name, seed, memory=1) for each in (BLACK, WHITE)}
+        engines[colour.opponent].finishes = False
+        while not game.is_over:
+            game.play(engines[game.to_move].choose(game, Limits(nodes=200)).move)
+        lead += (game.winner == colour) - (game.winner == colour.opponent)
+    assert lead >= 12
+
+
+@pytest.mark.usefixtures("every_game_is_long")
 def test_seeking_a_repetition_gives_up_no_result():
     engine, random, sought = load_engine("alphabeta", seed=1), Random(1), 0
     for _ in range(40):

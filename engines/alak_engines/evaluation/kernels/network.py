@@ -43,6 +43,10 @@ _LOGIT_BITS = cython.declare(cython.int, 11)  # From a dot product to 64ths.
 _ZERO = cython.declare(cython.int, 2)
 _FIRST = cython.declare(cython.int, 3)
 
+# How many moves before the move limit the count starts to matter. Its share of an estimate then
+# grows to a quarter. A larger share tested no better, since the next capture can undo a count.
+_LAST_MOVES = cython.declare(cython.int, 64)
+
 _CACHE_ENTRIES = cython.declare(Bits, 1 << 14)
 
 
@@ -72,6 +76,7 @@ class Network:
 
         Stones that can be taken are worth as much as stones that have been, so a winner can put
         off taking them for ever. If the network `hurries`, points still to come count for less.
+        It then also watches the count as the move limit nears, since that will decide a level game.
         """
         key: Bits = self.board_key(ply)
         slot: Bits = key & (_CACHE_ENTRIES - 1)
@@ -86,7 +91,12 @@ class Network:
         if self.hurries and size > SAFE_LEAD:
             counted: cython.int = self.stack.score(ply) if middle > 0 else -self.stack.score(ply)
             size -= min(max(size - counted, 0) >> 2, size - SAFE_LEAD >> 1)
-        return size if middle > 0 else -size
+        score: cython.int = size if middle > 0 else -size
+        nearness: cython.int = _LAST_MOVES - (self.stack.moves_left - ply)
+        if self.hurries and nearness > 0:
+            shift: cython.int = abs(self.stack.score(ply) - score) * nearness // (4 * _LAST_MOVES)
+            score += shift if self.stack.score(ply) > score else -shift
+        return score
 
     def mean_radius(self, line: list[int]) -> float:
         """Returns half the gap between the bounds, in points, averaged along a line from the root.
