@@ -7,7 +7,7 @@ from alak_engines.cli.bench import signature
 from alak_gtp.native.compilation import is_compiled
 from tests.support import run_alak
 
-SIGNATURE = (7184, "ea109783")
+SIGNATURE = (7326, "f0ae5a90")
 
 
 def test_compiled_and_interpreted_searches_visit_the_same_nodes():
