@@ -46,8 +46,8 @@ CALIBRATIONS = {
     ("mcts", "alak"): Calibration(0.27, 0.00, 0.29, 0.18),
     ("alphabeta", "alak-3pass"): Calibration(1.08, 8.38, 0.85, 0.63),
     ("mcts", "alak-3pass"): Calibration(5.14, 6.95, 1.53, 0.00),
-    ("alphabeta", "baljeu"): Calibration(0.32, 0.02, 0.33, 0.06),
-    ("mcts", "baljeu"): Calibration(0.32, 0.02, 0.34, 0.08),
-    ("alphabeta", "planiverse"): Calibration(0.04, 0.00, 0.16, 0.20),
-    ("mcts", "planiverse"): Calibration(0.05, 0.00, 0.19, 0.20),
+    ("alphabeta", "baljeu"): Calibration(0.32, 0.02, 0.32, 0.06),
+    ("mcts", "baljeu"): Calibration(0.33, 0.04, 0.32, 0.08),
+    ("alphabeta", "planiverse"): Calibration(0.03, 0.00, 0.16, 0.20),
+    ("mcts", "planiverse"): Calibration(0.02, 0.00, 0.19, 0.20),
 }
