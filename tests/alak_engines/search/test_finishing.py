@@ -61,16 +61,16 @@ def test_a_level_game_that_no_pass_can_end_is_steered_to_a_repetition():
 @pytest.mark.parametrize("name", ["alphabeta", "mcts"])
 def test_watching_the_count_wins_level_games_at_the_move_limit(name, monkeypatch):
     monkeypatch.setattr("alak_gtp.game.game.MOVES_PER_POINT", 4)
-    lead = 0
-    for seed in range(40):
-        game, colour = Game(21, "baljeu"), (BLACK, WHITE)[seed % 2]
+    lead, games = 0, 52  # Every first move, with each colour.
+    for seed in range(games):
+        game, colour = Game(26, "baljeu"), (BLACK, WHITE)[seed % 2]
         game.play(game.legal_moves()[seed // 2])
         engines = {each: load_engine(name, seed, memory=1) for each in (BLACK, WHITE)}
         engines[colour.opponent].finishes = False
         while not game.is_over:
             game.play(engines[game.to_move].choose(game, Limits(nodes=200)).move)
         lead += (game.winner == colour) - (game.winner == colour.opponent)
-    assert lead >= 12
+    assert lead > 2 * games**0.5  # Two standard deviations above what equal players would get.
 
 
 @pytest.mark.usefixtures("every_game_is_long")
