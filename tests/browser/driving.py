@@ -2,6 +2,8 @@
 
 import pytest
 
+WITHOUT_VALUES = "#analyse?size=6&values=off"
+
 in_both_browsers = pytest.mark.parametrize("page", ["chromium", "firefox"], indirect=True)
 
 

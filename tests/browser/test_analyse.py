@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.browser.driving import (
+    WITHOUT_VALUES,
     copied,
     in_both_browsers,
     play,
@@ -18,8 +19,6 @@ from tests.serving import PLAIN_PROGRAM, serving
 from tests.support import run_alak
 
 pytestmark = pytest.mark.extended
-
-QUIET = "#analyse?size=6&values=off"
 
 
 @in_both_browsers
@@ -39,7 +38,7 @@ def test_values_are_exact_where_there_is_a_table_and_estimates_elsewhere(page, v
 
 
 def test_variations_are_stepped_through_and_shared_by_address(page, visit, expect):
-    visit(QUIET + "&moves=C1,B1,A1")
+    visit(WITHOUT_VALUES + "&moves=C1,B1,A1")
     page.keyboard.press("ArrowLeft")
     wait_for_board(page, ".ox...")
     rows(page).nth(1).click()
@@ -62,7 +61,7 @@ def test_variations_are_stepped_through_and_shared_by_address(page, visit, expec
 
 @in_both_browsers
 def test_a_position_is_set_up_by_clicks_or_pasted(page, visit, expect):
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     press(page, "Set up")
     play(page, "A1 B1 B1")
     press(page, "Analyse")
@@ -82,7 +81,7 @@ def test_a_position_is_set_up_by_clicks_or_pasted(page, visit, expect):
 
 @in_both_browsers
 def test_a_review_marks_the_mistakes_and_each_can_be_retried(page, visit, expect):
-    visit(QUIET + "&moves=C1,E1,B1,pass,pass")
+    visit(WITHOUT_VALUES + "&moves=C1,E1,B1,pass,pass")
     press(page, "Find the mistakes")
     expect(page.locator("#mistakes button")).to_have_text(
         [re.compile("1. C1"), re.compile(r"2. E1\?\?")]
@@ -126,7 +125,7 @@ def test_set_up_keeps_the_whole_position_and_the_engine_and_each_can_be_edited(p
 
 
 def test_setup_stones_are_added_in_the_middle_of_a_game(page, saved, visit, expect):
-    visit(QUIET + "&moves=B1,E1,C1&at=2")
+    visit(WITHOUT_VALUES + "&moves=B1,E1,C1&at=2")
     press(page, "Set up")
     play(page, "D1 D1")
     press(page, "Add to the game")
@@ -157,7 +156,7 @@ def test_a_pasted_position_inherits_neither_rules_nor_komi(page, visit, expect):
 def test_a_files_review_has_the_findings_of_alak_review(
     page, visit, upload, expect, tmp_path, facts, decisive
 ):
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     upload(f"(;SZ[6:1]{facts};B[ca];W[ea];B[ba];W[];B[])")
     expect(rows(page)).to_have_count(6)
     press(page, "Find the mistakes")
@@ -184,7 +183,7 @@ def test_a_retry_that_loses_a_point_is_accepted_and_says_so(page, visit, expect)
 
 
 def test_each_mistake_says_why_and_its_line_is_played_as_a_variation(page, visit, expect):
-    visit(QUIET + "&moves=C1,E1,B1,pass,pass&result=B%2B1&review=yes")
+    visit(WITHOUT_VALUES + "&moves=C1,E1,B1,pass,pass&result=B%2B1&review=yes")
     first = page.locator("#mistakes button").first
     expect(first).to_contain_text(re.compile("White answers B1, .* wins by 7.*Line: B1 "))
     first.click()
@@ -205,7 +204,7 @@ def test_an_engine_with_only_win_rates_analyses_and_reviews(page, tmp_path, expe
 
 
 def test_nothing_is_said_to_be_thinking_after_a_failure(page, visit, server, expect):
-    visit(QUIET + "&engine=moody")
+    visit(WITHOUT_VALUES + "&engine=moody")
     server.set_mood("crash")
     page.get_by_role("checkbox", name="Values").check()
     page.wait_for_selector("#try-again")

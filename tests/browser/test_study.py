@@ -9,6 +9,7 @@ from alak_gtp import parse_trees
 from alak_gtp.web.messages import MAX_MOVES
 from alak_gtp.web.sgf_transfer import MAX_FILE_BYTES
 from tests.browser.driving import (
+    WITHOUT_VALUES,
     in_both_browsers,
     open_tab,
     play,
@@ -21,13 +22,12 @@ from tests.serving import serving
 
 pytestmark = pytest.mark.extended
 
-QUIET = "#analyse?size=6&values=off"
 STUDY = (Path(__file__).parents[1] / "data" / "study.sgf").read_text()
 
 
 @pytest.fixture
 def study(page, visit, upload):
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     upload(STUDY, "study.sgf")
     wait_for_board(page, "." * 9)
 
@@ -160,7 +160,7 @@ def test_make_main_loses_nothing(page, saved, study, expect):
 
 def test_a_study_survives_a_restart_of_the_server(page, saved, tmp_path, upload, expect):
     with serving(tmp_path) as first:
-        page.goto(first.address + QUIET)
+        page.goto(first.address + WITHOUT_VALUES)
         upload(STUDY)
         wait_for_board(page, "." * 9)
         edit_the_first_game(page)
@@ -205,7 +205,7 @@ def test_a_browser_that_cannot_keep_a_study_says_so_and_still_saves_it(
     page, saved, visit, upload, expect
 ):
     page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }")
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     upload(STUDY)
     wait_for_board(page, "." * 9)
     edit_the_first_game(page)
@@ -214,7 +214,7 @@ def test_a_browser_that_cannot_keep_a_study_says_so_and_still_saves_it(
 
 
 def test_an_address_of_release_2_opens_and_one_edited_by_hand_is_obeyed(page, visit, expect):
-    visit(QUIET + "&moves=C1,B1&also=1,E1,w:A1&also=2,D1&also=1,B1,A1&line=1&at=3")
+    visit(WITHOUT_VALUES + "&moves=C1,B1&also=1,E1,w:A1&also=2,D1&also=1,B1,A1&line=1&at=3")
     wait_for_board(page, "o.x.o.")
     expect(page.locator("#lines button")).to_have_count(4)
     choose_line(page, "Main line")
@@ -227,7 +227,7 @@ def test_an_address_of_release_2_opens_and_one_edited_by_hand_is_obeyed(page, vi
 
 
 def test_a_line_past_the_limit_is_shown_in_part_and_saved_whole(page, saved, visit, upload, expect):
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     upload("(;SZ[5:1]" + ";C[on]" * (MAX_MOVES + 5) + ")")
     expect(page.locator("#trouble")).to_contain_text("shows only 10,000 moves")
     comment(page).fill("long")
@@ -235,7 +235,7 @@ def test_a_line_past_the_limit_is_shown_in_part_and_saved_whole(page, saved, vis
 
 
 def test_a_files_text_stays_text_and_its_faults_reach_the_page(page, saved, visit, upload, expect):
-    visit(QUIET)
+    visit(WITHOUT_VALUES)
     markup = "<img src=x onerror=alert(1)>"
     second = f"(;SZ[7:1]RU[house]PB[{markup}]EV[{markup}]LB[aa:{markup}]C[Zoë];B[ca])"
     games = f"(;SZ[9];B[cc]){second}"
