@@ -20,6 +20,7 @@ cdef class Network:
     cdef public bint hurries
 
     cpdef int estimate(self, int ply) noexcept nogil
+    cdef int hurried(self, int ply, int score) noexcept nogil
     cdef int rate_moves(self, int ply, int first, Int32Array rated) noexcept nogil
     cdef Bits bounds(self) noexcept nogil
     cdef Bits board_key(self, int ply) noexcept nogil

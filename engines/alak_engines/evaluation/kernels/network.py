@@ -73,10 +73,6 @@ class Network:
 
         A position whose two bounds lie on either side of 0 is a draw by repetition. The `hope`
         share of the lead still counts there, so that a search presses on in a drawn game.
-
-        Stones that can be taken are worth as much as stones that have been, so a winner can put
-        off taking them for ever. If the network `hurries`, points still to come count for less.
-        It then also watches the count as the move limit nears, since that will decide a level game.
         """
         key: Bits = self.board_key(ply)
         slot: Bits = key & (_CACHE_ENTRIES - 1)
@@ -88,14 +84,27 @@ class Network:
         middle: cython.int = cython.cast(cython.int, self.cache[slot] & 65535) - 32768
         middle += self.stack.lead[ply]
         size: cython.int = max(abs(middle) - radius, abs(middle) * self.hope >> 5)
-        if self.hurries and size > SAFE_LEAD:
-            counted: cython.int = self.stack.score(ply) if middle > 0 else -self.stack.score(ply)
-            size -= min(max(size - counted, 0) >> 2, size - SAFE_LEAD >> 1)
         score: cython.int = size if middle > 0 else -size
-        nearness: cython.int = _LAST_MOVES - (self.stack.moves_left - ply)
-        if self.hurries and nearness > 0:
-            shift: cython.int = abs(self.stack.score(ply) - score) * nearness // (4 * _LAST_MOVES)
-            score += shift if self.stack.score(ply) > score else -shift
+        return self.hurried(ply, score) if self.hurries else score
+
+    def hurried(self, ply: cython.int, score: cython.int) -> cython.int:
+        """Returns an estimate moved towards the present count, for a game that should end soon.
+
+        Stones that can be taken are worth as much as stones that have been, so a winner can put
+        off taking them for ever. Here, points still to come count for less.
+
+        A game that reaches the move limit is counted as it stands. So the nearer the limit is,
+        the more the count matters.
+        """
+        counted: cython.int = self.stack.score(ply)
+        if abs(score) > SAFE_LEAD:
+            to_come: cython.int = score - counted if score > 0 else counted - score
+            discount: cython.int = min(max(to_come, 0) >> 2, abs(score) - SAFE_LEAD >> 1)
+            score -= discount if score > 0 else -discount
+        last_moves_played: cython.int = _LAST_MOVES - (self.stack.moves_left - ply)
+        if last_moves_played > 0:
+            shift: cython.int = abs(counted - score) * last_moves_played // (4 * _LAST_MOVES)
+            score += shift if counted > score else -shift
         return score
 
     def mean_radius(self, line: list[int]) -> float:
