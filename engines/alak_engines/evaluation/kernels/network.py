@@ -101,9 +101,11 @@ class Network:
             to_come: cython.int = score - counted if score > 0 else counted - score
             discount: cython.int = min(max(to_come, 0) >> 2, abs(score) - SAFE_LEAD >> 1)
             score -= discount if score > 0 else -discount
-        last_moves_played: cython.int = _LAST_MOVES - (self.stack.moves_left - ply)
-        if last_moves_played > 0:
-            shift: cython.int = abs(counted - score) * last_moves_played // (4 * _LAST_MOVES)
+        moves_left: cython.int = self.stack.moves_left - ply
+        if moves_left < _LAST_MOVES:
+            # The score moves towards the count, by a share that grows to a quarter at the limit.
+            gap: cython.int = abs(counted - score)
+            shift: cython.int = gap * (_LAST_MOVES - moves_left) // (4 * _LAST_MOVES)
             score += shift if counted > score else -shift
         return score
 
