@@ -91,9 +91,7 @@ def answer(screen: Screen, review: Review, number: int) -> None:
     """Shows the move that was played in the game, and the best one."""
     mistake = review.mistakes[number]
     screen.show_board(review.played.before(number), marks_for(mistake.move, [mistake.best]))
-    others = [each for each in mistake.good if each != mistake.best]
-    also = f" Also good: {explanations.listed(others)}." if others else ""
-    screen.say(f"\nThe move played was {mistake.move}. {advice.best_move(mistake)}{also}")
+    screen.say(f"\nThe move played was {mistake.move}. {advice.good_moves(mistake)}")
 
 
 def _show_refutation(screen: Screen, finding: Finding) -> None:

@@ -46,6 +46,12 @@ def best_move(finding: Finding) -> str:
     return f"{sentence_start(finding.best)} {'is' if finding.exact else 'looks'} best."
 
 
+def good_moves(mistake: Finding) -> str:
+    """Names the best move, and then any others that are good enough."""
+    others = [move for move in mistake.good if move != mistake.best]
+    return best_move(mistake) + (f" Also good: {listed(others)}." if others else "")
+
+
 def refutation_text(move: Move, line: Sequence[Move], why: str) -> list[str]:
     """Returns lines of text: the play that refutes a move, and then what happens in it."""
     return [f"After {move}: {listed(line)}"] * bool(line) + why.splitlines()

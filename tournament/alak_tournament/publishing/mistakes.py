@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from alak_gtp.study.explanations import listed
 from alak_gtp.study.review import advice
 from alak_gtp.study.review.games import GameReview
 from alak_gtp.study.review.players import Mistake, players_in
@@ -62,14 +61,13 @@ def worst_mistakes(
 
 def _shown(mistake: Mistake, place: int) -> ShownMistake:
     played, finding = mistake
-    others = [move for move in finding.good if move != finding.best]
     return ShownMistake(
         game=played.id,
         number=finding.number,
         opponent=played.player(finding.colour.opponent),
         verdict=advice.describe_cost(finding),
         why=finding.why,
-        advice=advice.best_move(finding) + (f" Also good: {listed(others)}." if others else ""),
+        advice=advice.good_moves(finding),
         best=str(finding.best),
         refutation=encoded_moves(map(str, finding.refutation)),
         command=shell_line(
