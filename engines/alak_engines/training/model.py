@@ -131,7 +131,10 @@ class Model:
         return memoryview(whole.round().clamp(-32767, 32767).to(torch.int16).numpy())
 
     def load(self, weights: "memoryview[int]") -> None:
-        """Undoes `weights`, for a network no wider than this. Any other lanes start unheard."""
+        """Undoes `weights`, for a network no wider than this.
+
+        If it is narrower, the extra lanes have no effect on the output until they are trained.
+        """
         inputs, outputs, patterns = (
             torch.from_numpy(np.array(table, np.float32)) for table in layout.tables_of(weights)
         )
