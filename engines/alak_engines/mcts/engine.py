@@ -44,7 +44,8 @@ class MctsEngine(NetworkEngine):
         "spread": Option(1.15, "the margin that is worth half of a win", 0.1, 50),
         "burst": Option(0.2, "the share of its visits that a move may gain at once", 0, 1),
         "minimax": Option(0.28, "the share of a value that is its best move's, not the mean", 0, 1),
-        "virtual_loss": Option(1.0, "how far a thread turns the others from its line", 0, 100),
+        # Moves differ little in value, so a whole loss would send the others to worse moves.
+        "virtual_loss": Option(0.1, "how far a thread turns the others from its line", 0, 100),
     }
 
     def _start_afresh(self) -> None:
