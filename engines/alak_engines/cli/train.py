@@ -4,8 +4,8 @@
   alak train better.net --from mine.net --seed 2
   alak gtp alphabeta --option weights=better.net
 
-The network learns the solver's values on small boards, and plays itself on larger ones. That takes
-about 20 minutes on one core, and needs PyTorch: install Alak with its `train` extra.
+The network learns the solver's values on small boards, and plays itself on larger ones. By default
+that takes about 12 minutes on one idle core. It needs PyTorch: install Alak with its `train` extra.
 """
 
 import os
