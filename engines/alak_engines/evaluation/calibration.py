@@ -42,8 +42,8 @@ class Calibration(NamedTuple):
 # From `python -m benchmarks.calibration --fit`. For `alak` it had `--size 20 --positions 1500`,
 # for `alak-3pass` `--size 12 --size 13 --positions 400`, and otherwise `--size 15 --positions 600`.
 CALIBRATIONS = {
-    ("alphabeta", "alak"): Calibration(0.42, 0.00, 0.23, 0.34),
-    ("mcts", "alak"): Calibration(0.27, 0.00, 0.29, 0.18),
+    ("alphabeta", "alak"): Calibration(0.57, 0.00, 0.25, 0.37),
+    ("mcts", "alak"): Calibration(0.41, 0.00, 0.25, 0.27),
     ("alphabeta", "alak-3pass"): Calibration(1.08, 8.38, 0.85, 0.63),
     ("mcts", "alak-3pass"): Calibration(5.14, 6.95, 1.53, 0.00),
     ("alphabeta", "baljeu"): Calibration(0.32, 0.02, 0.32, 0.06),
