@@ -2,7 +2,7 @@
 
 
 def prefetch_16(array: "memoryview[int]", at: int) -> None:
-    """Starts to bring an element of 16 bits into the cache, and carry on meanwhile."""
+    """Starts to bring an element of 16 bits into the cache, without waiting for it."""
 
 
 def prefetch_64(array: "memoryview[int]", at: int) -> None:

@@ -70,7 +70,7 @@ def train(recipe: Recipe) -> Iterator[Generation]:
     played: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
     for number in range(1, _ROUNDS + 1):
         # A search steers for the positions that its network overrates, so the solver labels some.
-        lessons = corrected(self_play((solved,), _CORRECTED_POSITIONS), rules, random)
-        played.append(joined([lessons, self_play(SELF_PLAY_SIZES, _ROUND_POSITIONS)]))
+        corrections = corrected(self_play((solved,), _CORRECTED_POSITIONS), rules, random)
+        played.append(joined([corrections, self_play(SELF_PLAY_SIZES, _ROUND_POSITIONS)]))
         steps = _STEPS_PER_ROUND_KEPT * len(played) if number < _ROUNDS else _LAST_STEPS
         yield generation(number, [exact, joined(played)], steps, _ROUND_RATE)

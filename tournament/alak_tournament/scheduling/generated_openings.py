@@ -33,13 +33,13 @@ def distinct_openings(size: int, rules: str, seed: int) -> Iterator[Opening]:
     # Only `random()` is promised to give the same numbers in every version of Python.
     random = Random(f"openings {seed}").random
     seen = DigestSet()
-    for passes in filters(line):
+    for is_fair in filters(line):
         for depth in range(2, size):
             misses = 0
             while misses < _MAX_MISSES:
                 misses += 1
                 points, own, foe = draw(line, depth, random)
-                if not points or not passes(line, own, foe):
+                if not points or not is_fair(line, own, foe):
                     continue
                 if seen.add(_key(size, own, foe)):
                     misses = 0

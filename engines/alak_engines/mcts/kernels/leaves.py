@@ -37,9 +37,10 @@ class LeafEvaluator:
             self.odds_by_logit[step] = exp((step - 128) / eighths)
 
     def set_hurry(self, hurries: bool) -> bool:
-        """Returns whether values are now centred on the root's lead, as they are if it is safe.
+        """Turns hurrying on or off. Returns whether values are now centred on the root's lead.
 
-        Otherwise all large leads have nearly one value, and a winner lets its own drain away.
+        They are centred when it hurries and that lead is safe. Without centring, all large leads
+        have nearly the same value, so a winner would let its lead drain away.
         """
         self.network.hurries = hurries
         lead: cython.int = abs(self.network.estimate(0)) if hurries else 0

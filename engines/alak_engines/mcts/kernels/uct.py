@@ -77,7 +77,7 @@ class TreeSearch:
         self.root = tree.find(self.node_key(0)) or self.expand(0, self.leaves.value(0, ONGOING))
 
     def set_hurry(self, hurries: bool) -> bool:
-        """Returns whether values are now on a scale of this root's own."""
+        """Turns hurrying on or off. Returns whether values are now centred on the root's lead."""
         return bool(self.leaves.set_hurry(hurries))
 
     def root_key(self) -> int:
